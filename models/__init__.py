@@ -1,0 +1,1 @@
+"""The trained ONNX models. README.md beside them is their card."""

@@ -1,0 +1,139 @@
+"""A simulated printer and phone camera."""
+
+import cv2
+import numpy as np
+
+from scanner.vision.arrays import Floats, Image, project
+from scanner.vision.deskew import PITCH, halve
+
+from .canvas import Page
+from .chance import Rng, clouds, log_uniform, pick, rotation, weighted
+
+TROUBLES = ("dim", "blurred", "shaken", "glare", "grey")
+
+
+def halftone(rng: Rng, page: Page) -> None:
+    """Prints the tints as dots, as a rule book does."""
+    y, x = np.ogrid[: page.image.shape[0], : page.image.shape[1]]
+    frequency, depth = 2 * np.pi / rng.uniform(2.5, 6), rng.uniform(0.2, 0.9)
+    channels = []
+    for channel in cv2.split(page.image):
+        u, v = rotation(rng.uniform(0, 1.6))[0] * frequency
+        screen = np.sin((x * u + y * v).astype("f4")) * np.sin((x * v - y * u).astype("f4"))
+        tint = np.minimum(channel, 255 - channel)
+        channels.append(cv2.add(channel, screen * tint * depth, dtype=cv2.CV_8U))
+    page.image = cv2.merge(channels)
+
+
+def bend(rng: Rng, page: Page, depth: float) -> None:
+    """Curls the paper by up to `depth` pitches."""
+    height, width = page.image.shape[:2]
+    waves = rng.uniform(1.5, 6, 2) / (width, height)
+    phases, reach = rng.uniform(0, 7, 2), rng.uniform(-1, 1, 3) * depth * PITCH
+
+    def shift(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        across, down = np.sin(x * waves[0] + phases[0]), np.sin(y * waves[1] + phases[1])
+        return (across * reach[0] + down * reach[1]) / 2, across * reach[2]
+
+    x, y = np.arange(width)[None], np.arange(height)[:, None]
+    dx, dy = shift(x, y)
+    sources = (x + dx).astype(np.float32), (y + dy).astype(np.float32)
+    page.image = cv2.remap(page.image, *sources, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    for field in page.fields:
+        start = point = np.array(field.box[:2])
+        for _ in range(3):
+            point = start - shift(point[0], point[1])
+        field.box = field.box._replace(x=point[0], y=point[1])
+
+
+def pose(
+    rng: Rng, page: Page, centre: Floats, pitch: float, angle: float, tilt: float
+) -> Floats:
+    """The homography that puts the page's middle at `centre`, seen from `tilt` radians aside."""
+    height, width = page.image.shape[:2]
+    axis = rng.uniform(0, 2 * np.pi)
+    to_middle = np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
+    turn, lean, back = np.eye(3), np.eye(3), np.eye(3)
+    turn[:2, :2] = rotation(axis)
+    lean[1, 1], lean[2, 1] = np.cos(tilt), np.sin(tilt) / (width * rng.uniform(1.1, 2.5))
+    back[:2, :2], back[:2, 2] = rotation(angle - axis) * pitch / PITCH, centre
+    return np.asarray(back @ lean @ turn @ to_middle)
+
+
+def lay(page: Page, homography: Floats, photo: Image) -> None:
+    """Draws the page into the photo."""
+    image = page.image
+    middle = np.array(image.shape[1::-1]) / 2 + np.array([(0, 0), (1, 0), (0, 1)])
+    origin, *ends = project(homography, middle)
+    scale = np.sqrt(abs(np.linalg.det(np.array(ends) - origin)))
+    while scale < 0.62:
+        image, scale = halve(image), scale * 2
+        homography = homography @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
+    size = photo.shape[1::-1]
+    cv2.warpPerspective(image, homography, size, photo, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
+
+
+def any_trouble(rng: Rng, share: float) -> str | None:
+    return pick(rng, TROUBLES) if rng.random() < share else None
+
+
+def develop(rng: Rng, scene: Image, pitch: float, trouble: str | None = None) -> Image:
+    """Light, lens, sensor and JPEG. Blur is scaled to `pitch`, the cells' spacing in the scene."""
+    photo = cv2.multiply(scene, _light(rng, scene.shape, trouble == "dim"), scale=1 / 200)
+    if trouble == "glare":
+        photo = _glare(rng, photo, pitch)
+    if trouble == "shaken":
+        photo = cv2.filter2D(photo, -1, _streak(rng, pitch * log_uniform(rng, 0.07, 0.4)))
+    softness = log_uniform(rng, 0.03, 0.075) if trouble == "blurred" else rng.uniform(0, 0.024)
+    photo = cv2.GaussianBlur(photo, (0, 0), max(0.2, pitch * softness))
+    if rng.random() < 0.2:
+        photo = cv2.addWeighted(photo, 1.7, cv2.blur(photo, (3, 3)), -0.7, 0)
+    saturation = 0 if trouble == "grey" else weighted(rng, {1: 2, rng.uniform(0.55, 1.25): 1})
+    grey = np.tile((0.3, 0.59, 0.11), (3, 1))
+    photo = cv2.transform(photo, grey + (np.eye(3) - grey) * saturation)
+    haze = pick(rng, (0, 0, rng.uniform(0, 0.15)))
+    tones = (np.linspace(0, 1, 256) ** log_uniform(rng, 0.8, 1.25) * (1 - haze) + haze / 2) * 255
+    photo = cv2.LUT(photo, tones.astype(np.uint8))
+    tile = rng.standard_normal((97, 89, 1 if trouble == "grey" else 3), np.float32)
+    tile = np.broadcast_to(tile * rng.uniform(0, 7 if trouble == "dim" else 4), (97, 89, 3))
+    height, width = photo.shape[:2]
+    noise = np.tile(tile.round().astype(np.int8), (height // 97 + 1, width // 89 + 1, 1))
+    photo = cv2.add(photo, noise[:height, :width], dtype=cv2.CV_8U)
+    return recompress(photo, int(rng.integers(45, 96)))
+
+
+def recompress(photo: Image, quality: int) -> Image:
+    _, jpeg = cv2.imencode(".jpg", cv2.cvtColor(photo, cv2.COLOR_RGB2BGR), [1, quality])
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB))
+
+
+def _light(rng: Rng, shape: tuple[int, ...], dim: bool) -> Image:
+    """The light on each pixel, where 200 leaves it as it is."""
+    height, width = shape[0] // 4 + 1, shape[1] // 4 + 1
+    light = 1 + clouds(rng, (height, width), max(height, width)) * rng.uniform(0, 0.1)
+    if rng.random() < 0.55:
+        shadow = np.zeros((height, width), np.float32)
+        corners = rng.uniform(-0.4, 1.4, (4, 2)) * (width, height)
+        cv2.fillPoly(shadow, [cv2.convexHull(corners.astype(np.int32))], (rng.uniform(0.2, 0.6),))
+        light *= 1 - cv2.blur(shadow, (int(log_uniform(rng, 1, 16)),) * 2)
+    warmth = rng.normal(0.03, 0.08)
+    cast = np.array([1 + warmth / 2, 1 + rng.normal(0, 0.02), 1 - warmth * 1.5])
+    cast *= 200 * (rng.uniform(0.2, 0.45) if dim else rng.uniform(0.62, 1.08))
+    return cv2.resize(cv2.convertScaleAbs(cv2.merge([light * c for c in cast])), shape[1::-1])
+
+
+def _glare(rng: Rng, photo: Image, pitch: float) -> Image:
+    height, width = photo.shape[:2]
+    spot, spread = rng.uniform(0.2, 0.8, 2) * (width, height), rng.uniform(1, 4.5, 2) * pitch
+    across = np.exp(-(((np.arange(width) - spot[0]) / spread[0]) ** 2))
+    down = np.exp(-(((np.arange(height) - spot[1]) / spread[1]) ** 2))
+    veil = np.clip(np.outer(down, across) * rng.uniform(0.4, 1.15), 0, 1).astype(np.float32)
+    return cv2.blendLinear(photo, np.full_like(photo, rng.integers(225, 256)), 1 - veil, veil)
+
+
+def _streak(rng: Rng, length: float) -> Floats:
+    half = int(length / 2) + 1
+    kernel = np.zeros((2 * half + 1,) * 2, np.float32)
+    path = np.linspace(-0.5, 0.5, 40)[:, None] * rotation(rng.uniform(0, np.pi))[0] * length + half
+    np.add.at(kernel, tuple(path.round().astype(int).T), 1 / len(path))
+    return kernel

@@ -1,0 +1,214 @@
+"""Training examples for each model, cut from practice sheets as the scanner would cut them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from scanner.rules import qwixx
+from scanner.vision import vocabulary as v
+from scanner.vision.arrays import Floats, Image, project
+from scanner.vision.deskew import OUTSIDE, PITCH, TO_FLAT, Box, crop, deskew, flat_size, halve
+from scanner.vision.layouts import LAYOUTS, WRITTEN_IN, Kind, Layout, layout_of, qwixx_layout
+from scanner.vision.vocabulary import ILLEGIBLE, Mark
+
+from . import camera, clutter
+from .canvas import Field, Page
+from .chance import Rng, log_uniform, pick, weighted
+from .designs import print_sheet
+from .hand import Hand
+from .material import Material
+
+Example = tuple[Image, Floats]
+Lesson = Callable[[Rng, Material], list[Example]]
+
+WINDOW = 192  # the side of a locator example
+LONGEST_TEXT = 3
+QWINTO = layout_of("qwinto", "classic")
+MARK_SHARES = dict(zip(Mark, (44, 38, 10, 3.5, 3.5, 0), strict=True))
+
+
+def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) -> Page:
+    """A sheet with no regard for the rules. `busy` is the share of cells that get a turn."""
+    page = print_sheet(rng, material, layout)
+    if rng.random() < 0.07:
+        camera.halftone(rng, page)
+    hand = Hand(rng, material, page)
+    if rng.random() < 0.05:
+        hand.font = pick(rng, material.fonts)
+    if rng.random() < 0.17:
+        hand.leave_traces()
+    for field in page.fields:
+        if rng.random() > busy:
+            continue
+        if field.kind in WRITTEN_IN:
+            hand.write(field, _any_number(rng, field))
+        elif field.kind is Kind.PENALTY and rng.random() < 0.7:
+            hand.mark(field, pick(rng, (Mark.EMPTY, Mark.CROSS)))
+        else:
+            hand.mark(field, weighted(rng, MARK_SHARES))
+    if rng.random() < 0.2:
+        hand.doodle()
+    hand.finish()
+    for _ in range(weighted(rng, {0: 7.5, 1: 1.5, 2: 1})):
+        box = pick(rng, page.fields).box
+        clutter.cover(rng, page, tuple(rng.normal(box[:2], 12)))
+    if rng.random() < 0.25:
+        camera.bend(rng, page, rng.uniform(0.05, 0.3))
+    return page
+
+
+def _any_number(rng: Rng, field: Field) -> str:
+    if field.kind is Kind.TOTAL:
+        spans = {(0, 100): 6, (100, 200): 2, (200, 400): 0.3, (-20, 0): 1.2}
+    elif field.kind is Kind.SUM:
+        spans = {(0, 1): 1, (0, 20): 3, (20, 100): 4, (100, 121): 0.3, (-20, 0): 1}
+    else:
+        spans = {(1, 10): 3.6, (10, 20): 5.6, (0, 1): 0.1, (20, 100): 0.7}
+    number = str(rng.integers(*weighted(rng, spans)))
+    return weighted(rng, {number: 88, "": 8, ILLEGIBLE: 1.5, "-": 2 if field.kind > 5 else 0.5})
+
+
+def any_qwixx(rng: Rng) -> Layout:
+    """A supported Qwixx layout, or one with shuffled or longer rows."""
+    if rng.random() < 0.8:
+        return pick(rng, [layout for layout in LAYOUTS if layout.game == "qwixx"] + [LAYOUTS[0]])
+    numbers = range(2, pick(rng, (13, 13, 17)))
+    rows = {colour: rng.permutation(numbers).tolist() for colour in qwixx.COLOURS}
+    return qwixx_layout("made-up", rows)
+
+
+def flatten(rng: Rng, material: Material, page: Page) -> tuple[Image, Floats]:
+    """Photographs and deskews the page. Gives the flat, and the homography from page to flat."""
+    assert page.layout
+    pitch = pick(rng, (log_uniform(rng, 18, 52), rng.uniform(40, 56)))
+    size = (np.array(page.image.shape[1::-1]) + rng.uniform(10, 110, 2)) * pitch / PITCH
+    tilt = pick(rng, (0.4, 0.4, 0.4, 0.95)) * rng.random()
+    to_photo = camera.pose(rng, page, size / 2, pitch, rng.normal(0, 0.03), tilt)
+    scene = clutter.table(rng, material, (int(size[0]), int(size[1])))
+    camera.lay(page, to_photo, scene)
+    photo = camera.develop(rng, scene, pitch, camera.any_trouble(rng, 0.22))
+    centres = {field.name: field.box[:2] for field in page.fields}
+    seen = np.array([centres[cell.name] for cell in page.layout.cells])
+    seen = project(to_photo, seen + rng.normal(0, 2, seen.shape))
+    fitted, _ = cv2.findHomography(page.layout.points, seen)
+    return deskew(photo, fitted, page.layout), TO_FLAT @ np.linalg.inv(fitted) @ to_photo
+
+
+def _as_located(rng: Rng, field: Field, to_flat: Floats) -> Box:
+    """The field's box in the flat, with the locator's usual error."""
+    x, y, width, height = field.box
+    centre, right, low = project(to_flat, np.array([(x, y), (x + width, y), (x, y + height)]))
+    size = np.array([right[0] - centre[0], low[1] - centre[1]]) * np.exp(rng.normal(0, 0.06, 2))
+    return Box(*(centre + rng.normal(0, 0.045, 2) * size), *size)
+
+
+def marks(rng: Rng, material: Material) -> list[Example]:
+    """Targets are (mark, printed, hue), with -1 where there is nothing to learn."""
+    layout = QWINTO if rng.random() < 0.08 else any_qwixx(rng)
+    page = practice_sheet(rng, material, layout, pick(rng, (1, 1, 1, 0.4)))
+    flat, to_flat = flatten(rng, material, page)
+    fields = [field for field in page.fields if field.kind not in WRITTEN_IN]
+    fields += [field for field in fields if field.kind in (Kind.PENALTY, Kind.LOCK)]
+    boxes = [v.around_mark(_as_located(rng, field, to_flat)) for field in fields]
+    targets = []
+    for field in fields:
+        printed = v.PRINTED.index(field.printed if field.printed in v.PRINTED else "other")
+        known = (-1, -1) if field.mark is Mark.HIDDEN else (printed, field.hue)
+        targets.append(np.array([field.mark, *known]))
+    # What a misplaced box would show must not pass for an empty cell.
+    stray = Box(*rng.uniform(0, flat.shape[1::-1]), *rng.uniform(35, 65, 2))
+    centres = project(to_flat, np.array([field.box[:2] for field in page.fields]))
+    if np.abs(centres - stray[:2]).max(axis=1).min() > 0.8 * PITCH:
+        boxes.append(stray)
+        targets.append(np.array([Mark.HIDDEN, -1, -1]))
+    return list(zip(crop(flat, boxes, v.MARK_CROP), targets, strict=True))
+
+
+def numbers(rng: Rng, material: Material) -> list[Example]:
+    """Targets are the symbols counted from 1, padded with zeros."""
+    page = practice_sheet(rng, material, QWINTO if rng.random() < 0.8 else LAYOUTS[0], 1)
+    flat, to_flat = flatten(rng, material, page)
+    examples = []
+    for field in page.fields:
+        if field.kind in WRITTEN_IN:
+            size = v.TOTAL_CROP if field.kind is Kind.TOTAL else v.NUMBER_CROP
+            box = v.around_number(_as_located(rng, field, to_flat), size)
+            symbols = [v.SYMBOLS.index(symbol) + 1 for symbol in field.text]
+            target = np.array(symbols + [0] * (LONGEST_TEXT - len(symbols)))
+            examples.append((crop(flat, [box], size)[0], target))
+    return examples
+
+
+def locator(rng: Rng, material: Material) -> list[Example]:
+    """Windows on one page: some from any angle and distance, some from its flat."""
+    if rng.random() < 0.12:
+        page = clutter.other_paper(rng, material)
+        return [_from_afar(rng, material, page) for _ in range(3)]
+    layout = QWINTO if rng.random() < 0.38 else any_qwixx(rng)
+    if layout.game == "qwixx" and rng.random() < 0.03:
+        layout = replace(layout, cells=tuple(c for c in layout.cells if c.kind is not Kind.LOCK))
+    page = practice_sheet(rng, material, layout, pick(rng, (0, 0.6, 1, 1)))
+    examples = [_from_afar(rng, material, page) for _ in range(3)]
+    flat, to_flat = flatten(rng, material, page)
+    view, corner_limit = halve(flat), np.array(flat_size(layout)) // 2 - WINDOW
+    penalty = next(field for field in page.fields if field.name == "penalty:2")
+    for aim in (penalty, penalty if rng.random() < 0.3 else pick(rng, page.fields), None):
+        centre = project(to_flat, np.array([aim.box[:2]]))[0] / 2 if aim else (rng.random() * 400, 200)
+        x, y = np.clip(rng.normal(centre, 35) - WINDOW / 2, 0, corner_limit).astype(int)
+        to_window = np.array([[0.5, 0, -0.25 - x], [0, 0.5, -0.25 - y], [0, 0, 1]]) @ to_flat
+        window = view[y : y + WINDOW, x : x + WINDOW].copy()
+        examples.append((window, _locator_target(page, to_window, upright=True)))
+    return examples
+
+
+def _from_afar(rng: Rng, material: Material, page: Page) -> Example:
+    pitch = log_uniform(rng, 8.5, 38)
+    angle = pick(rng, (rng.uniform(0, 7), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)))
+    centre = rng.normal(WINDOW / 2, 15 + pitch * 1.6, 2)
+    homography = camera.pose(rng, page, centre, pitch, angle, pick(rng, (0.45, 1.0)) * rng.random())
+    scene = clutter.table(rng, material, (WINDOW, WINDOW))
+    camera.lay(page, homography, scene)
+    window = camera.develop(rng, scene, pitch, camera.any_trouble(rng, 0.3))
+    if rng.random() < 0.1:
+        window[:, -rng.integers(1, 16) :] = OUTSIDE
+    return window, _locator_target(page, homography, upright=False)
+
+
+def _locator_target(page: Page, homography: Floats, upright: bool) -> Floats:
+    """The locator's channels, then one that says whether boxes and sizes are to be learned."""
+    side = WINDOW // v.STRIDE
+    target = np.zeros((v.SIZE.stop + 1, side, side), np.float32)
+    target[-1] = upright
+    nearest = np.zeros((side, side), np.float32)
+    for field in page.fields:
+        if field.kind >= Kind.PENALTY and not upright:
+            continue
+        x, y, width, height = field.box
+        probes = [(x, y), (x + PITCH, y), (x, y + (field.row_gap or PITCH)), (x, y + PITCH)]
+        centre, *ends = project(homography, np.array(probes))
+        along, across, down = np.array(ends) - centre
+        size = np.hypot(*along) * width / PITCH, np.hypot(*down) * height / PITCH
+        at = (centre - (v.STRIDE - 1) / 2) / v.STRIDE
+        if at.min() < -1.5 or at.max() > side + 0.5:
+            continue
+        low, high = np.clip([at - 3, at + 5], 0, side).astype(int)
+        window = slice(low[1], high[1]), slice(low[0], high[0])
+        dx, dy = at[0] - np.arange(low[0], high[0]), at[1] - np.arange(low[1], high[1])[:, None]
+        spread = np.clip(min(size) * 0.2 / v.STRIDE, 0.55, 1.3)
+        heat = np.exp(-(dx**2 + dy**2) / (2 * spread**2))
+        heat /= np.exp(-((at - at.round()) ** 2).sum() / (2 * spread**2))
+        target[field.kind][window] = np.maximum(target[field.kind][window], heat)
+        own = heat > nearest[window]
+        nearest[window] = np.maximum(nearest[window], heat)
+        values = np.empty((10, *heat.shape))
+        values[0], values[1] = dx, dy
+        values[2:].T[:] = [*_step(along), *_step(across), *np.log(np.array(size) / v.UNIT)]
+        np.copyto(target[(slice(v.OFFSET.start, v.SIZE.stop), *window)], values, where=own)
+    return target.astype(np.float16)
+
+
+def _step(vector: Floats) -> tuple[float, float, float]:
+    angle = 2 * np.arctan2(vector[1], vector[0])
+    return np.cos(angle), np.sin(angle), np.log(np.hypot(*vector) / v.UNIT)

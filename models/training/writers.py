@@ -1,0 +1,120 @@
+"""Handwritten digits from every source as pen strokes, so that any pen can draw them."""
+
+import gzip
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+from skimage.morphology import skeletonize
+
+from scanner.vision.arrays import Floats, Image
+
+from .canvas import lettering
+from .strokes import Strokes, curve
+
+# A writer's ways of writing each digit: one unit high, centred on the origin.
+Writer = dict[str, list[Strokes]]
+
+# Points as pairs of digits, x then y, on a grid ten high. "," makes a corner and "/" lifts the pen.
+OWN_FORMS = {
+    "0": ("30 02 07 39 57 52 30 11", "40 12 07 29 56 51 20", "20 04 18 49 55 41 21"),
+    "1": ("20 19", "03 30,30 39", "06 23 40,40 49", "09 25 40,40 59", "12 30,30 39/09 69",
+          "04 32 50,50 45 49", "08 40,40 45 48 59"),
+    "2": ("02 20 51 44 09,09 69", "02 30 52 37 19 08 17 39 69", "00 50,50 09,09 59",
+          "12 11 30 52 26 09,09 28 49 68"),
+    "3": ("01 30 52 24,24 56 48 29 08", "00 50,50 24,24 55 57 29 08", "10 40 42 14,14 45 47 09"),
+    "4": ("30 06,06 66/43 49", "10 05,05 55/50 49", "49 40,40 06,06 66",
+          "10 04 25 54,54 50,50 59", "20 05 16 65/44 39"),
+    "5": ("10 04,04 33 56 39 08/10 60", "50 10,10 14,14 44 57 29 08", "60 20 13 45 48 09",
+          "10 14,14 45 48 19 08/21 70"),
+    "6": ("40 13 07 29 57 45 16 07", "50 20 04 18 49 56 35 17", "30 05 19 48 46 26 29"),
+    "7": ("00 50,50 29", "00 50,50 29/15 65", "02 00,00 50,50 35 29",
+          "01 10 31 50,50 44 39/05 34 64"),
+    "8": ("51 30 01 24 57 39 07 24 51", "34 12 30 52 34 07 39 57 34", "40 11 24 47 29 07 34 61"),
+    "9": ("51 30 02 24 52,52 50,50 56 39 08", "51 20 03 24 51,51 49", "41 20 02 24 42 51,51 55 19",
+          "40 11 03 24 51,51 57 39 18 07"),
+}  # fmt: skip
+
+
+def own() -> list[Writer]:
+    """Continental and American forms, drawn for this project."""
+
+    def stroke(text: str) -> Floats:
+        arcs = [[(int(p[0]), int(p[1])) for p in arc.split()] for arc in text.split(",")]
+        return np.vstack([curve(np.array(arc, float)) for arc in arcs])
+
+    return [
+        {
+            digit: [_centred([stroke(text) for text in forms[i % len(forms)].split("/")])]
+            for digit, forms in OWN_FORMS.items()
+        }
+        for i in range(28)
+    ]
+
+
+def pen_digits(folder: Path) -> list[Writer]:
+    """The UCI trajectories, whose comments give the digit and the writer."""
+    found: dict[tuple[str, int], Writer] = defaultdict(lambda: defaultdict(list))
+    for path in sorted(folder.glob("pendigits-orig.t*")):
+        for segment in path.read_text().split(".COMMENT")[1:]:
+            digit, writer = segment.split()[:2]
+            downs = re.findall(r"\.PEN_DOWN([^.]*)", segment)
+            strokes = [np.array(down.split(), float).reshape(-1, 2) * (1, -1) for down in downs]
+            if strokes := [stroke for stroke in strokes if len(stroke) > 1]:
+                found[path.suffix, int(writer)][digit].append(_centred(strokes))
+    return [found[key] for key in sorted(found)]
+
+
+def scanned(archive: Path, choose: Callable[[list[str]], list[str]]) -> list[Writer]:
+    """The chosen writers of the `numbers` collection."""
+    found: dict[str, Writer] = defaultdict(lambda: defaultdict(list))
+    with zipfile.ZipFile(archive) as files:
+        names = [name for name in sorted(files.namelist()) if name.endswith(".png")]
+        chosen = choose(sorted({name.split("/")[1] for name in names}))
+        for name in names:
+            _, writer, digit, _ = name.split("/")
+            if writer in chosen:
+                grey = cv2.imdecode(np.frombuffer(files.read(name), np.uint8), cv2.IMREAD_GRAYSCALE)
+                if grey is not None and (strokes := _trace(255 - grey)):
+                    found[writer][digit].append(strokes)
+    return [writer for writer in found.values() if len(writer) == 10]
+
+
+def mnist(folder: Path, count: int = 24_000) -> list[Writer]:
+    def read(name: str, header: int) -> Image:
+        return np.frombuffer(gzip.decompress((folder / name).read_bytes()), np.uint8, offset=header)
+
+    images = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 28, 28)[:count]
+    everyone: Writer = defaultdict(list)
+    for image, digit in zip(images, read("train-labels-idx1-ubyte.gz", 8), strict=False):
+        # A fat pen fills the loops, and the centre line is then no longer the digit.
+        if image.mean() < 42 and (strokes := _trace(cv2.resize(image, (56, 56)), level=0.55)):
+            everyone[str(digit)].append(strokes)
+    return [everyone]
+
+
+def from_font(font: str) -> Writer:
+    return {digit: [_trace(np.pad(lettering(font, digit), 4))] for digit in OWN_FORMS}
+
+
+def _trace(ink: Image, level: float = 0.3) -> Strokes:
+    """The centre lines of the ink. The outline of a skeleton walks along it and back."""
+    ink = cv2.GaussianBlur(ink, (3, 3), 0.7)
+    paper = np.median(ink)
+    skeleton = skeletonize(ink > paper + level * (ink.max() - paper))  # type: ignore[no-untyped-call]
+    outlines, _ = cv2.findContours(skeleton.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    loops = [outline[:, 0].astype(float) for outline in outlines if len(outline) > 7]
+    loops = [((np.roll(p, 1, axis=0) + p + np.roll(p, -1, axis=0)) / 3)[::2] for p in loops]
+    if not loops or np.ptp(np.vstack(loops)[:, 1]) < 14:
+        return []
+    return _centred([np.vstack([loop, loop[:1]]) for loop in loops])
+
+
+def _centred(strokes: Strokes) -> Strokes:
+    points = np.vstack(strokes)
+    low, high = points.min(axis=0), points.max(axis=0)
+    return [(stroke - (low + high) / 2) / max(high[1] - low[1], 1) for stroke in strokes]

@@ -1,0 +1,16 @@
+"""Names for the arrays that vision passes around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# OpenCV's stubs promise no dtype, so these document intent more than they enforce it.
+Image = NDArray[Any]
+Floats = NDArray[Any]
+
+
+def project(homography: Floats, points: Floats) -> Floats:
+    """Maps (n, 2) points through a 3x3 homography."""
+    mapped = points @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(mapped[:, :2] / mapped[:, 2:])

@@ -1,0 +1,70 @@
+"""Turns a sheet in a photo into a *flat*: an upright picture of it at a fixed scale."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from .arrays import Floats, Image, project
+from .layouts import Layout
+
+PITCH = 48  # pixels in a flat
+# Room around the grid, in pitches, for penalty boxes, the score line and the player's name.
+LEFT, RIGHT, ABOVE, BELOW = 2.4, 3.8, 1.9, 4.9
+TO_FLAT = np.array([[PITCH, 0, LEFT * PITCH], [0, PITCH, ABOVE * PITCH], [0, 0, 1]])
+OUTSIDE = (128, 128, 128)
+
+
+class Box(NamedTuple):
+    """A cell's centre and size, in pixels."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+def flat_size(layout: Layout) -> tuple[int, int]:
+    """Width and height, in multiples of 32 so that the locator can take the flat at half size."""
+    width, height = (layout.points.max(axis=0) + (LEFT + RIGHT, ABOVE + BELOW)) * PITCH
+    return math.ceil(width / 32) * 32, math.ceil(height / 32) * 32
+
+
+def pitch_in_photo(to_photo: Floats, layout: Layout) -> float:
+    """`to_photo` maps the layout's points to the photo."""
+    steps = project(to_photo, layout.points + (1, 0)) - project(to_photo, layout.points)
+    return float(np.hypot(*steps.T).mean())
+
+
+def deskew(photo: Image, to_photo: Floats, layout: Layout) -> Image:
+    # Warping samples without averaging, so a much finer photo would lose thin strokes.
+    while pitch_in_photo(to_photo, layout) > 1.6 * PITCH:
+        photo = halve(photo)
+        to_photo = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]]) @ to_photo
+    return cv2.warpPerspective(
+        photo,
+        to_photo @ np.linalg.inv(TO_FLAT),
+        flat_size(layout),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderValue=OUTSIDE,
+    )
+
+
+def halve(image: Image) -> Image:
+    height, width = (max(1, side // 2) for side in image.shape[:2])
+    even = image[: 2 * height, : 2 * width]
+    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def crop(flat: Image, boxes: Iterable[Box], size: tuple[int, int]) -> Image:
+    """Cuts out each box at the given width and height, as one (n, height, width, 3) batch."""
+    crops = []
+    for box in boxes:
+        across, down = box.width / size[0], box.height / size[1]
+        left, top = box.x - (box.width - across) / 2, box.y - (box.height - down) / 2
+        matrix = np.array([[across, 0, left], [0, down, top]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        crops.append(cv2.warpAffine(flat, matrix, size, flags=flags, borderValue=OUTSIDE))
+    return np.stack(crops)

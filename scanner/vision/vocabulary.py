@@ -1,0 +1,46 @@
+"""What the models take in and put out. Training and scanning both follow this file."""
+
+from enum import IntEnum
+
+from .deskew import Box
+from .layouts import Kind
+
+
+class Mark(IntEnum):
+    EMPTY = 0
+    CROSS = 1  # an X or a diagonal slash
+    STRUCK = 2  # a horizontal line through a skipped number
+    SCRIBBLED = 3
+    OTHER = 4  # a ring, a tick
+    HIDDEN = 5
+
+
+# The mark model also names what is printed in the cell ("" for nothing), and the cell's colour.
+PRINTED = ("", "lock", *map(str, range(2, 13)), "other")
+HUES = 4
+
+# The number model gives one of these, or the blank before them, for each 4-pixel column.
+SYMBOLS = "0123456789-?"
+ILLEGIBLE = "?"
+
+# The locator's channels, at every fourth pixel. A step is (cos 2a, sin 2a, log length), since a
+# row looks the same from both ends.
+STRIDE = 4
+HEAT = slice(0, len(Kind))
+OFFSET, ALONG, ACROSS, SIZE = slice(8, 10), slice(10, 13), slice(13, 16), slice(16, 18)
+UNIT = 16  # lengths are in this many pixels, before the logarithm
+
+MARK_CROP = (40, 40)
+NUMBER_CROP = (48, 40)
+TOTAL_CROP = (96, 40)
+
+
+def around_mark(box: Box) -> Box:
+    """What the mark model sees of a cell: crosses overrun it."""
+    return box._replace(width=1.5 * box.width, height=1.5 * box.height)
+
+
+def around_number(box: Box, size: tuple[int, int]) -> Box:
+    """What the number model sees of a cell, squeezed only if the box is too wide for the crop."""
+    height = 1.3 * box.height
+    return box._replace(width=max(height * size[0] / size[1], 1.12 * box.width), height=height)
