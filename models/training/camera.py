@@ -25,6 +25,27 @@ def halftone(rng: Rng, page: Page) -> None:
     page.image = cv2.merge(channels)
 
 
+def wear(rng: Rng, page: Page) -> None:
+    """What a cheap print and a games box do to a sheet: soft edges, specks and folds."""
+    height, width = page.image.shape[:2]
+    if rng.random() < 0.3:
+        zoom = rng.uniform(0.5, 0.9)
+        small = cv2.resize(page.image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+        small = recompress(small, int(rng.integers(40, 95)))
+        page.image = cv2.resize(small, (width, height), interpolation=cv2.INTER_CUBIC)
+    if rng.random() < 0.15:
+        for x, y in rng.uniform(0, (width, height), (int(rng.integers(10, 200)), 2)).astype(int):
+            cv2.circle(page.image, (x, y), int(rng.integers(2)), (rng.uniform(60, 255),) * 3, -1)
+    if rng.random() < 0.15:
+        shade = np.zeros((height, width), np.uint8)
+        for _ in range(rng.integers(1, 4)):
+            along = rotation(pick(rng, (0, 0, np.pi / 2)) + rng.normal(0, 0.03))[0] * width
+            ends = pick(rng, page.fields).box[:2] + rng.normal(0, 8, 2) + np.array([along, -along])
+            cv2.polylines(shade, [ends.astype(np.int32)], False, (rng.uniform(20, 80),), 2)
+        light = cv2.merge([255 - cv2.blur(shade, (3, 3))] * 3)
+        page.image = cv2.multiply(page.image, light, scale=1 / 255)
+
+
 def bend(rng: Rng, page: Page, depth: float) -> None:
     """Curls the paper by up to `depth` pitches."""
     height, width = page.image.shape[:2]

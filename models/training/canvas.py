@@ -64,10 +64,10 @@ class Page:
             cv2.polylines(self.image, points, True, edge, line, cv2.LINE_AA, 4)
 
     def text(
-        self, text: str, x: float, y: float, size: tuple[float, float], colour: Colour, font: str
+        self, text: str, x: float, y: float, size: tuple[float, float], colour: Colour, font: str, narrow: float = 1
     ) -> None:
         """Prints centred text at the height in `size`, narrowed if need be to the width in it."""
-        stamp(self.image, lettering(font, text), self.pixels(x, y, *size), colour)
+        stamp(self.image, lettering(font, text), self.pixels(x, y, *size), colour, narrow)
 
 
 def rounded(x: float, y: float, width: float, height: float, roundness: float = 0) -> Floats:
@@ -85,9 +85,9 @@ def mix(colour: Colour, other: Colour, amount: float) -> Colour:
     return tuple(a + (b - a) * amount for a, b in zip(colour, other, strict=True))
 
 
-def stamp(image: Image, mask: Image, box: Box, colour: Colour) -> None:
+def stamp(image: Image, mask: Image, box: Box, colour: Colour, narrow: float = 1) -> None:
     height = max(2, round(box.height))
-    width = max(2, round(min(box.width, mask.shape[1] * height / mask.shape[0])))
+    width = max(2, round(min(box.width, narrow * mask.shape[1] * height / mask.shape[0])))
     left, top = round(box.x - (width - 1) / 2), round(box.y - (height - 1) / 2)
     patch = image[max(top, 0) : top + height, max(left, 0) : left + width]
     if patch.shape[:2] == (height, width):

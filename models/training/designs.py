@@ -37,7 +37,7 @@ def _qwixx(style: Style, layout: Layout) -> Page:
     score_y = below + used + line_height / 2 + rng.uniform(0.15, 0.65)
     has_line = place == "score line" or rng.random() < 0.88
     bottom = (score_y + line_height / 2 if has_line else below + used) + rng.uniform(0.1, 0.6)
-    header = pick(rng, (0, 0.6, rng.uniform(0.6, 1.7)))
+    header = pick(rng, (0, 0.6, *rng.uniform(0.6, 1.7, 2)))
     right = end + (1.7 if place == "column" else 0) + rng.uniform(0, 0.5)
     page = style.page(-rng.uniform(1, 1.7), -0.7 * stretch - header, right, bottom)
 
@@ -49,8 +49,8 @@ def _qwixx(style: Style, layout: Layout) -> Page:
     _qwixx_rows(style, page, layout, heights, (width, height))
     if header:
         _header(style, page, -0.7 * stretch - header / 2, header, end)
-    step = rng.uniform(0.5, 0.8)
-    side = step * rng.uniform(0.72, 0.96)
+    step = rng.uniform(0.48, 0.78)
+    side = step * rng.uniform(0.74, 0.98)
     size = side, min(side * pick(rng, (1, rng.uniform(1, 1.45))), 0.75)
     first = end - 3.5 * step - rng.uniform(0, 0.5)
     if table_height:
@@ -85,12 +85,14 @@ def _qwixx_rows(
     tint = pick(rng, (rng.uniform(0.45, 0.9), rng.uniform(0.7, 1), 1))
     darker = weighted(rng, {0: 5, rng.uniform(0, 0.4): 4, 1: 1.5})
     edge_darkness = pick(rng, (None, 0, rng.uniform(0.15, 0.6)))
-    type_size = size[0] * rng.uniform(0.62, 0.85), size[1] * rng.uniform(0.42, 0.68)
+    type_size = size[0] * rng.uniform(0.55, 0.85), size[1] * rng.uniform(0.42, 0.7)
+    narrow = pick(rng, (1, rng.uniform(0.6, 1)))
     lock_size, lock_shift = min(rng.uniform(0.65, 0.98), band), rng.uniform(-0.06, 0.2)
-    lock_tilt, lock_round = pick(rng, (0, rng.normal(0, 0.45))), rng.random() < 0.85
-    lock_shape = rng.uniform((0.38, 0.28, 0.22, 0), (0.58, 0.44, 0.36, 0.16))
-    bonus_size, rings = rng.uniform(0.58, 0.78), rng.random() < 0.06
+    lock_tilt, lock_round = pick(rng, (0, *rng.uniform(-0.9, 0.9, 2))), rng.random() < 0.85
+    lock_shape = rng.uniform((0.36, 0.26, 0.22, -0.1, -0.05, 1), (0.66, 0.5, 0.46, 0.22, 0.1, 4))
+    bonus_size, rings = rng.uniform(0.58, 0.8), rng.random() < 0.08
     reversed_type, arrows = pick(rng, (WHITE, BLACK)), rng.random() < 0.85
+    ring_ink = style.grey(10, 80)
     gaps = np.gradient(heights) * PITCH
 
     for row, group in groupby(layout.cells, lambda cell: cell.row):
@@ -107,10 +109,12 @@ def _qwixx_rows(
         if layout.mixed_colours:
             runs = np.repeat(rng.permutation(qwixx.COLOURS), rng.integers(2, 5, 4))
             colours[: min(len(runs), 9)] = runs[:9]
+        length = len(cells) - 1 + 2 * overhang
+        outline = rounded((len(cells) - 1) / 2 + 0.05, y, length, band, band_roundness)
         if style.look == "bands":
-            length = len(cells) - 1 + 2 * overhang
-            outline = rounded((len(cells) - 1) / 2 + 0.05, y, length, band, band_roundness)
             page.shape(outline, style.inks[name])
+        elif style.look == "outlines" and band_roundness:
+            page.shape(outline, None, style.inks[name])
         for cell, colour in zip(cells, colours, strict=True):
             ink = style.inks[colour]
             fill, letters = mix(ink, WHITE, tint), mix(ink, BLACK, darker)
@@ -129,11 +133,12 @@ def _qwixx_rows(
             else:
                 place = cell.column, y, *size
                 page.shape(rounded(*place, style.roundness), fill, edge, style.line)
-                page.text(cell.printed, cell.column, y, type_size, letters, style.font)
+                page.text(cell.printed, cell.column, y, type_size, letters, style.font, narrow)
                 if rings and rng.random() < 0.3:
                     ring = rounded(cell.column, y, 0.9, 0.9, 1)
                     for i in range(0, len(ring), 2):
-                        page.shape(ring[i : i + 2], None, style.grey(10, 70), 2)
+                        page.shape(ring[i : i + 2], None, ring_ink, 2)
+                    page.shape(rounded(cell.column, y + 0.62, 0.03, 0.36), ring_ink)
             hue = -1 if style.monochrome else qwixx.COLOURS.index(colour)
             box = page.pixels(*place)
             page.fields.append(Field(cell.name, cell.kind, box, gaps[row], cell.printed, hue))
@@ -161,26 +166,32 @@ def _bonus_circle(
 def _padlock(
     page: Page, at: tuple[float, float], shape: np.ndarray, tilt: float, ink: Colour, paper: Colour
 ) -> None:
-    width, height, shackle, ajar = shape
+    width, height, shackle, ajar, keyhole, line = shape
     turn = rotation(tilt)
-    bow = -height / 2 + 0.03 - ajar / 3
-    page.shape(rounded(ajar / 2, bow, shackle, shackle * 1.2, 1) @ turn + at, None, ink, 2)
+    top = -height / 2 + 0.04 - max(ajar, 0) / 4
+    bow = rounded(ajar / 3, top, shackle, shackle * 1.15, 1)[9 : 21 if ajar > 0.08 else 24]
+    for start in range(len(bow) - 1):
+        page.shape(bow[start : start + 2] @ turn + at, None, ink, max(1, round(line)))
     page.shape(rounded(0, 0.08, width, height, 0.2) @ turn + at, ink)
-    page.shape(rounded(0, 0.08, 0.06, height * 0.45, 1) @ turn + at, paper)
+    if keyhole > 0:
+        page.shape(rounded(0, 0.08, keyhole, height * 0.45, 1) @ turn + at, paper)
 
 
 def _header(style: Style, page: Page, y: float, height: float, end: float) -> None:
     rng = style.rng
+    if rng.random() < 0.3:
+        page.shape(rounded(5.5, y, 20, height), style.any_colour(0, 160))
     style.logo(page, rng.uniform(0.7, 2), y, 3)
-    if height > 0.8 and rng.random() < 0.6:
+    if height > 0.8 and rng.random() < 0.5:
         count = pick(rng, (1, 1, 2, 4, 5))
         width = rng.uniform(3.5, 7) / count
         for i in range(count):
             box = rounded(end - 0.4 - (i + 0.5) * width, y, width * 0.88, 0.6, 0.3)
             page.shape(box, style.box_fill, style.box_edge)
     elif height > 0.8:
+        start, step = rng.uniform(2.5, 5), rng.uniform(0.8, 1.05)
         for i in range(6):
-            style.die(page, 4.5 + i * 0.95, y, 0.65)
+            style.die(page, start + i * step, y, step * 0.75)
 
 
 def _points_table(style: Style, page: Page, stop: float, y: float, height: float) -> None:

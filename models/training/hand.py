@@ -40,8 +40,8 @@ class Hand:
         self.reach = rng.uniform(0.6, 1.15)
         source = weighted(rng, {i: share for i, (share, _) in enumerate(material.writers)})
         self.writer = pick(rng, material.writers[source][1])
-        self.slant, self.size = rng.normal(0.05, 0.13), rng.uniform(0.48, 0.85)
-        self.spacing, self.narrow = rng.uniform(-0.06, 0.22), rng.uniform(0.7, 1.15)
+        self.slant, self.size = rng.normal(0.05, 0.13), rng.uniform(0.46, 0.82)
+        self.spacing, self.narrow = rng.uniform(-0.06, 0.22), rng.uniform(0.6, 1.2)
         self.font: str | None = None  # set for a sheet that was filled in on a computer
         self.ink = self._layer()
 
@@ -54,9 +54,11 @@ class Hand:
             mixed = self.cross_style != "slash" and rng.random() < 0.25
             style = style or (pick(rng, ("x", "hooked", "arcs")) if mixed else self.cross_style)
             shape = strokes.cross(rng, style, self.care)
-            turn = rotation(np.clip(rng.normal(0, 0.1 if style == "slash" else 0.17), -0.35, 0.35))
+            leeway = 0.45 if style == "slash" else 1
+            turn = rotation(np.clip(rng.normal(0, 0.22), -0.55, 0.55) * leeway)
+            turn = turn * rng.permutation((1, 1 - rng.uniform(0, 0.6) ** 2 * leeway))
             small = field.kind is Kind.PENALTY and box.width < 30
-            reach = self.reach * rng.uniform(0.85, 1.15) * (rng.uniform(0.85, 1.4) if small else 1)
+            reach = self.reach * rng.uniform(0.85, 1.15) * (rng.uniform(0.85, 1.55) if small else 1)
             self._draw_in(self.ink, box, [stroke @ turn for stroke in shape], reach)
         elif mark is Mark.STRUCK:
             self._draw_in(self.ink, box, strokes.dash(rng), rng.uniform(0.6, 1.25))
@@ -64,7 +66,8 @@ class Hand:
             under = strokes.cross(rng, "x", self.care) if rng.random() < 0.5 else []
             self._draw_in(self.ink, box, under + strokes.scribble(rng), rng.uniform(0.7, 1.05))
         elif mark is Mark.OTHER:
-            shape = strokes.other_ink(rng, style or pick(rng, strokes.OTHER_INK))
+            lock = field.kind is Kind.LOCK  # a dot would vanish in the padlock
+            shape = strokes.other_ink(rng, style or pick(rng, strokes.OTHER_INK[: 2 if lock else 3]))
             self._draw_in(self.ink, box, shape, rng.uniform(0.75, 1.05))
 
     def write(self, field: Field, text: str) -> None:
@@ -95,9 +98,9 @@ class Hand:
                 self._write(layer, box, str(rng.integers(1, 19)))
         trace = self._coarse(layer).astype(np.float32) / 255
         if rng.random() < 0.7:
-            trace = cv2.GaussianBlur(trace, (0, 0), 0.8)
+            trace = cv2.GaussianBlur(trace, (0, 0), rng.uniform(0.4, 1))
             lit_side = np.roll(trace, pick(rng, ((2, 0), (-2, 0), (0, 2), (0, -2))), (0, 1))
-            shade = (trace - lit_side * rng.uniform(0.4, 1)) * rng.uniform(0.04, 0.15)
+            shade = (trace * rng.uniform(0.6, 1) - lit_side * rng.uniform(0.4, 1)) * rng.uniform(0.04, 0.2)
         else:
             shade = cv2.GaussianBlur(trace, (0, 0), rng.uniform(1, 2.2)) * rng.uniform(0.06, 0.17)
         self.page.image = cv2.multiply(self.page.image, cv2.merge([1 - shade] * 3), dtype=cv2.CV_8U)
@@ -126,7 +129,10 @@ class Hand:
                 glyph = [stroke * rng.uniform(0.17, 0.35) for stroke in strokes.dash(rng)[:1]]
                 x += 0.1
             else:
-                glyph = strokes.wobble(rng, pick(rng, self.writer[symbol]), rng.uniform(0, 0.055))
+                glyph = strokes.wobble(rng, pick(rng, self.writer[symbol]), rng.uniform(0, 0.07))
+                if rng.random() < 0.15:  # the pen touches down early, or lifts late
+                    tip = pick(rng, glyph)[pick(rng, (0, -1))]
+                    glyph.append(np.array([tip, tip + rng.normal(0, 0.09, 2)]))
             scale, slant = rng.uniform(0.88, 1.1), self.slant + rng.normal(0, 0.06)
             bend = np.array([[self.narrow * rng.uniform(0.88, 1.12), 0], [-slant, 1]]) * scale
             glyph = [stroke @ bend for stroke in glyph]

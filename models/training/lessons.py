@@ -32,20 +32,22 @@ MARK_SHARES = dict(zip(Mark, (44, 38, 10, 3.5, 3.5, 0), strict=True))
 def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) -> Page:
     """A sheet with no regard for the rules. `busy` is the share of cells that get a turn."""
     page = print_sheet(rng, material, layout)
-    if rng.random() < 0.07:
+    if rng.random() < 0.1:
         camera.halftone(rng, page)
+    camera.wear(rng, page)
     hand = Hand(rng, material, page)
     if rng.random() < 0.05:
         hand.font = pick(rng, material.fonts)
-    if rng.random() < 0.17:
+    if rng.random() < 0.2:
         hand.leave_traces()
+    penalties = rng.integers(5)
     for field in page.fields:
         if rng.random() > busy:
             continue
         if field.kind in WRITTEN_IN:
             hand.write(field, _any_number(rng, field))
         elif field.kind is Kind.PENALTY and rng.random() < 0.7:
-            hand.mark(field, pick(rng, (Mark.EMPTY, Mark.CROSS)))
+            hand.mark(field, Mark.CROSS if int(field.name[-1]) <= penalties else Mark.EMPTY)
         else:
             hand.mark(field, weighted(rng, MARK_SHARES))
     if rng.random() < 0.2:
@@ -65,9 +67,9 @@ def _any_number(rng: Rng, field: Field) -> str:
     elif field.kind is Kind.SUM:
         spans = {(0, 1): 1, (0, 20): 3, (20, 100): 4, (100, 121): 0.3, (-20, 0): 1}
     else:
-        spans = {(1, 10): 3.6, (10, 20): 5.6, (0, 1): 0.1, (20, 100): 0.7}
+        spans = {(1, 10): 4, (10, 20): 5.2, (10, 14): 0.8, (0, 1): 0.1, (20, 100): 0.5}
     number = str(rng.integers(*weighted(rng, spans)))
-    return weighted(rng, {number: 88, "": 8, ILLEGIBLE: 1.5, "-": 2 if field.kind > 5 else 0.5})
+    return weighted(rng, {number: 88, "": 9, ILLEGIBLE: 1.5, "-": 2 if field.kind > 5 else 0.5})
 
 
 def any_qwixx(rng: Rng) -> Layout:
@@ -164,7 +166,7 @@ def locator(rng: Rng, material: Material) -> list[Example]:
 
 
 def _from_afar(rng: Rng, material: Material, page: Page) -> Example:
-    pitch = log_uniform(rng, 8.5, 38)
+    pitch = log_uniform(rng, 9, 36)
     angle = pick(rng, (rng.uniform(0, 7), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)))
     centre = rng.normal(WINDOW / 2, 15 + pitch * 1.6, 2)
     homography = camera.pose(rng, page, centre, pitch, angle, pick(rng, (0.45, 1.0)) * rng.random())

@@ -65,7 +65,7 @@ def load(data: Path, split: Split, font_folder: Path = Path("/usr/share/fonts"))
     ]
     if split == "train":
         # MNIST does not say who wrote what, so it can only be trained on.
-        hands += [(0.17, writers.mnist(data / "mnist")), (0.13, writers.own())]
+        hands += [(0.22, writers.mnist(data / "mnist")), (0.3, writers.own(3000, 0.4))]
         hands += [(0.05, [writers.from_font(font) for font in fonts(HAND_FONTS)])]
     return Material(
         fonts=[*fonts(PRINT_FONTS), *[BUILT_IN_FONT] * (split == "train")],

@@ -37,14 +37,15 @@ class Style:
             name: mix(self._nudged(mix(pick(rng, inks), pick(rng, inks), rng.random() ** 2)), WHITE, fade)
             for name, inks in INKS.items()
         }
-        self.monochrome = rng.random() < 0.05
+        self.monochrome = rng.random() < (0.45 if self.look == "outlines" else 0.04)
         if self.monochrome:
-            self.inks = {name: self.grey(20, 190) for name in INKS}
+            toner = pick(rng, (None, self.grey(0, 110)))
+            self.inks = {name: toner or self.grey(20, 190) for name in INKS}
         papers = {WHITE: 3, self.grey(200, 245): 5, self.any_colour(150, 240): 1.2}
         self.paper: Colour = weighted(rng, {**papers, self.any_colour(10, 110): 0.8})
         self.type_colour = self.grey(0, 90) if sum(self.paper) > 400 else self.grey(210, 255)
         self.box_fill = pick(rng, (WHITE, WHITE, WHITE, self.grey(225, 255)))
-        self.box_edge = self.grey(10, 165)
+        self.box_edge = self.grey(10, 185)
         self.line = pick(rng, (1, 1, 2, 2, 3))
 
     def grey(self, low: float, high: float) -> Colour:
@@ -120,7 +121,7 @@ class Style:
             band = mix(self.paper, self.grey(40, 150), rng.uniform(0.15, 0.8))
             page.shape(rounded(5.5, y, 20, height + rng.uniform(0.25, 0.7)), band)
         crowded = len(names) > 5
-        widths = np.array([1.0] * len(names) + [rng.uniform(1.3, 2.7)])
+        widths = np.array([1.0] * len(names) + [rng.uniform(1.3, 3.2)])
         gaps = np.array([rng.uniform(0.08, 0.4) if crowded else rng.uniform(0.25, 0.6)] * len(names))
         gaps[-2:] = rng.uniform(0.35, 0.7) if crowded else gaps[0] * rng.uniform(1, 2.2)
         if crowded:

@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -14,6 +15,7 @@ from skimage.morphology import skeletonize
 from scanner.vision.arrays import Floats, Image
 
 from .canvas import lettering
+from .chance import pick
 from .strokes import Strokes, curve
 
 # A writer's ways of writing each digit: one unit high, centred on the origin.
@@ -21,38 +23,52 @@ Writer = dict[str, list[Strokes]]
 
 # Points as pairs of digits, x then y, on a grid ten high. "," makes a corner and "/" lifts the pen.
 OWN_FORMS = {
-    "0": ("30 02 07 39 57 52 30 11", "40 12 07 29 56 51 20", "20 04 18 49 55 41 21"),
+    "0": ("30 02 07 39 57 52 30 11", "40 12 07 29 56 51 20", "20 04 18 49 55 41 21",
+          "21 04 18 49 55 51 30", "30 03 18 49 54 30 21 33 62", "11 05 29 57 53 40 10"),
     "1": ("20 19", "03 30,30 39", "06 23 40,40 49", "09 25 40,40 59", "12 30,30 39/09 69",
-          "04 32 50,50 45 49", "08 40,40 45 48 59"),
+          "04 32 50,50 45 49", "08 40,40 45 48 59", "07 27 44 50,50 55 69", "02 11 20,20 29",
+          "12 30,30 39,39 19,19 59", "05 30,30 26 29", "10 15 19"),
     "2": ("02 20 51 44 09,09 69", "02 30 52 37 19 08 17 39 69", "00 50,50 09,09 59",
-          "12 11 30 52 26 09,09 28 49 68"),
-    "3": ("01 30 52 24,24 56 48 29 08", "00 50,50 24,24 55 57 29 08", "10 40 42 14,14 45 47 09"),
-    "4": ("30 06,06 66/43 49", "10 05,05 55/50 49", "49 40,40 06,06 66",
-          "10 04 25 54,54 50,50 59", "20 05 16 65/44 39"),
+          "12 11 30 52 26 09,09 28 49 68", "24 02 20 51 44 09,09 28 49 68",
+          "33 13 11 30 51 36 19 08 17 49 68", "23 12 20 41 35 09,09 39 58",
+          "11 30 53 47 19 07 26 48 69", "10 31 34 18 29 59", "01 20 41 25 08 29 68",
+          "34 13 11 40 52 26 09,09 18 39 69"),
+    "3": ("01 30 52 24,24 56 48 29 08", "00 50,50 24,24 55 57 29 08", "10 40 42 14,14 45 47 09",
+          "11 30 41 34 14 34 56 39 09", "01 20 41 23,23 44 57 39 19", "12 11 30 42 24,24 46 39 18 17"),
+    "4": ("30 06,06 66/43 49", "10 05,05 55/50 49", "49 40,40 06,06 66", "20 06,06 56/34 39",
+          "10 04 25 54,54 50,50 59", "20 05 16 65/44 39", "30 05 26 54,54 39",
+          "20 06 36 55 43 35 39", "40 15 06 66/45 49"),
     "5": ("10 04,04 33 56 39 08/10 60", "50 10,10 14,14 44 57 29 08", "60 20 13 45 48 09",
-          "10 14,14 45 48 19 08/21 70"),
-    "6": ("40 13 07 29 57 45 16 07", "50 20 04 18 49 56 35 17", "30 05 19 48 46 26 29"),
-    "7": ("00 50,50 29", "00 50,50 29/15 65", "02 00,00 50,50 35 29",
-          "01 10 31 50,50 44 39/05 34 64"),
-    "8": ("51 30 01 24 57 39 07 24 51", "34 12 30 52 34 07 39 57 34", "40 11 24 47 29 07 34 61"),
+          "10 14,14 45 48 19 08/21 70", "11 14 34 47 29 08/11 50", "20 14,14 45 48 19/30 70",
+          "10 13 44 57 39 08/01 61"),
+    "6": ("40 13 07 29 57 45 16 07", "50 20 04 18 49 56 35 17", "30 05 19 48 46 26 29",
+          "30 13 07 29 48 46 26 08", "51 30 03 08 39 57 45 25 28", "40 14 18 39 47 36 17"),
+    "7": ("00 50,50 29", "00 50,50 29/15 65", "02 00,00 50,50 35 29", "10 40,40 39/15 55",
+          "01 10 31 50,50 44 39/05 34 64", "00 50,50 29,29 15,15 65", "01 40,40 29/16 54"),
+    "8": ("51 30 01 24 57 39 07 24 51", "34 12 30 52 34 07 39 57 34", "40 11 24 47 29 07 34 61",
+          "30 11 33 51 30/34 07 39 57 34", "11 30 42 15 08 39 46 23 11", "41 20 12 36 29 17 33 50"),
     "9": ("51 30 02 24 52,52 50,50 56 39 08", "51 20 03 24 51,51 49", "41 20 02 24 42 51,51 55 19",
-          "40 11 03 24 51,51 57 39 18 07"),
+          "40 11 03 24 51,51 57 39 18 07", "53 34 02 20 51 55 39 08", "40 10 03 34 41,41 47 29 09"),
 }  # fmt: skip
 
 
-def own() -> list[Writer]:
-    """Continental and American forms, drawn for this project."""
+@cache
+def own(count: int = 40, variety: float = 0.15) -> list[Writer]:
+    """Continental and American forms drawn for this project, each writer's a little different."""
+    rng = np.random.default_rng(0)
 
-    def stroke(text: str) -> Floats:
-        arcs = [[(int(p[0]), int(p[1])) for p in arc.split()] for arc in text.split(",")]
-        return np.vstack([curve(np.array(arc, float)) for arc in arcs])
+    def glyph(form: str) -> Strokes:
+        drift = rng.normal(0, variety, (10, 10, 2))  # by grid point, so that corners stay joined
+
+        def arc(text: str) -> Floats:
+            points = np.array([(int(p[0]), int(p[1])) for p in text.split()])
+            return curve(points + drift[points[:, 0], points[:, 1]])
+
+        return _centred([np.vstack([*map(arc, line.split(","))]) for line in form.split("/")])
 
     return [
-        {
-            digit: [_centred([stroke(text) for text in forms[i % len(forms)].split("/")])]
-            for digit, forms in OWN_FORMS.items()
-        }
-        for i in range(28)
+        {digit: [glyph(pick(rng, forms))] for digit, forms in OWN_FORMS.items()}
+        for _ in range(count)
     ]
 
 

@@ -16,7 +16,14 @@ class Finding:
     cells: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "cells": list(self.cells)}
+        return {key: [*v] if isinstance(v, tuple) else v for key, v in vars(self).items()}
+
+
+@dataclass(frozen=True)
+class Doubt(Finding):
+    """A finding about the photo, not the play. It stands until one of its cells is changed."""
+
+    read: tuple[int | None, ...] = ()  # what each of the cells was taken to hold
 
 
 UNPLAYED = Finding("unplayed", "note", "Nothing is marked on this sheet.")

@@ -30,6 +30,7 @@ BONUSES = tuple(f"bonus-{i}" for i in range(1, len(PENTAGONS) + 1))
 SUMS = (*COLOURS, *BONUSES, "penalties")
 ROW_LENGTH = 9
 DICE_SUMS = range(1, 19)
+MOST_SKIP_PENALTY = 99
 
 # Each column's cells, as (colour, index in the row).
 _STACKS = {
@@ -169,8 +170,8 @@ class QwintoSheet(Sheet):
 def check_scoring(scoring: str, skip_penalty: int) -> None:
     if scoring not in get_args(Scoring):
         raise MalformedSheet("scoring", f"must be {listed(get_args(Scoring), 'or')}")
-    if skip_penalty < 0:
-        raise MalformedSheet("skip_penalty", "counts points lost, so it cannot be negative")
+    if not 0 <= skip_penalty <= MOST_SKIP_PENALTY:
+        raise MalformedSheet("skip_penalty", f"must be from 0 to {MOST_SKIP_PENALTY}")
 
 
 def _cell(colour: str, index: int) -> str:

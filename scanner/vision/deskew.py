@@ -52,10 +52,33 @@ def deskew(photo: Image, to_photo: Floats, layout: Layout) -> Image:
     )
 
 
+def unbend(flat: Image, straight: Floats, seen: Floats) -> Image:
+    """Flattens curled paper, by moving the cells from where they are `seen` into line."""
+    from skimage.transform import ThinPlateSplineTransform  # slow to import, and seldom needed
+
+    spline = ThinPlateSplineTransform.from_estimate(straight, seen)
+    if not spline:
+        return flat
+    height, width = flat.shape[:2]
+    mesh = np.mgrid[7.5:height:16, 7.5:width:16][::-1].transpose(1, 2, 0)
+    shift = spline(mesh.reshape(-1, 2)).reshape(mesh.shape) - mesh
+    sources = cv2.resize(shift, (width, height)) + np.mgrid[:height, :width][::-1].transpose(1, 2, 0)
+    x, y = cv2.split(sources.astype(np.float32))
+    return cv2.remap(flat, x, y, cv2.INTER_LINEAR, borderValue=OUTSIDE)
+
+
 def halve(image: Image) -> Image:
     height, width = (max(1, side // 2) for side in image.shape[:2])
     even = image[: 2 * height, : 2 * width]
     return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def resized(image: Image, zoom: float) -> Image:
+    """Halving first is as good as averaging areas, and several times as quick."""
+    size = [max(1, round(side * zoom)) for side in image.shape[1::-1]]
+    while image.shape[1] >= 1.7 * size[0] and image.shape[0] >= 1.7 * size[1]:
+        image = halve(image)
+    return cv2.resize(image, size)
 
 
 def crop(flat: Image, boxes: Iterable[Box], size: tuple[int, int]) -> Image:

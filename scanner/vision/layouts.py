@@ -51,6 +51,11 @@ class Layout:
         """Each cell's usual centre, in pitches."""
         return np.array([(cell.column, self.heights[cell.row]) for cell in self.cells])
 
+    @cached_property
+    def grid(self) -> tuple[tuple[Kind, int, int], ...]:
+        """Equal for variants that differ only in their print."""
+        return tuple((cell.kind, cell.column, cell.row) for cell in self.cells)
+
 
 def qwixx_layout(
     variant: str,

@@ -1,0 +1,95 @@
+"""Reads results back from JSON Lines: to score corrected marks again, or to resume a run."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from scanner import schema
+from scanner.errors import PageError, UsageError
+from scanner.options import Options
+from scanner.result import Game, Result, Unread
+from scanner.rules import QwintoSheet
+
+from .files import encoding_of
+
+
+def parse(line: str, qwinto: Mapping[str, Any] | None = None) -> Result:
+    """Scores a line's marks afresh, `qwinto` overriding its scoring. Raises ValueError."""
+    try:
+        stored = schema.Result.model_validate(json.loads(line))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"column {error.colno}: not valid JSON ({error.msg})") from error
+    except ValidationError as error:
+        raise ValueError(schema.first_mistake(error)) from error
+    except RecursionError as error:
+        raise ValueError("the line: nested too deeply") from error
+    sheets = [
+        (sheet.model_copy(update=qwinto) if sheet.game == "qwinto" else sheet).scored()
+        for sheet in stored.sheets
+    ]
+    # Whoever types in the sheet of a page that failed has dealt with its error.
+    failed = PageError(**dict(stored.error)) if stored.error and not sheets else None
+    unread = [Unread(**dict(each)) for each in stored.unread]
+    result = Result(str(stored.source), stored.page, stored.pages, failed, sheets, unread)
+    return replace(result, table=Game(result).table())
+
+
+def rescore(path: str, qwinto: Mapping[str, Any] | None = None) -> Iterator[Result]:
+    """A line with a mistake becomes an error that names it, and the other lines are still read."""
+    with Path(path).open("rb") as file:
+        encoding = encoding_of(file.read(2))
+    with Path(path).open(encoding=encoding, errors="replace") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.strip():
+                    yield parse(line.rstrip(), qwinto)
+            except ValueError as mistake:
+                message = f"Line {number}, {mistake}. Correct it and run again."
+                yield Result(path, number, error=PageError("unreadable-file", message))
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far an earlier run got."""
+
+    results: int = 0
+    files: int = 0
+    next_page: int = 1
+
+
+def resume(output: Path, files: Sequence[str], options: Options) -> Progress:
+    """Checks that the output is the start of this very run, and trims what must be redone."""
+    progress, whole, position = Progress(), 0, 0
+    with output.open("rb+") as lines:
+        for number, line in enumerate(lines, 1):
+            position += len(line)
+            if not line.endswith(b"\n") and b'{"source"'.startswith(line[:9]):
+                break  # torn by the kill
+            try:
+                result = parse(line.decode(errors="replace"))
+                if result.page is not None:  # a closing table is redone: its game may have grown
+                    progress, whole = _after(progress, result, files, options), position
+            except ValueError as problem:
+                raise UsageError(
+                    f"Cannot resume from {output}: line {number}, {problem}. "
+                    "Run the same command as before, or choose another --output."
+                ) from problem
+        lines.truncate(whole)
+    return progress
+
+
+def _after(progress: Progress, result: Result, files: Sequence[str], options: Options) -> Progress:
+    expected = files[progress.files] if progress.files < len(files) else None
+    if (result.source, result.page) != (expected, progress.next_page):
+        raise ValueError(f"{result.source} is not what comes next in these inputs")
+    asked = options.qwinto_scoring, options.skip_penalty
+    for marks in (sheet.marks for sheet in result.sheets):
+        if isinstance(marks, QwintoSheet) and (marks.scoring, marks.skip_penalty) != asked:
+            raise ValueError("it was scored with other Qwinto options")
+    if progress.next_page < result.pages:
+        return Progress(progress.results + 1, progress.files, progress.next_page + 1)
+    return Progress(progress.results + 1, progress.files + 1)

@@ -1,0 +1,1 @@
+"""Turns probabilities into the likeliest sheet and its doubts: where vision and rules meet."""

@@ -1,0 +1,41 @@
+"""The handwritten score line, as evidence for the marks and as numbers to report."""
+
+from collections.abc import Mapping
+
+from scanner.rules.score_line import fair_entries
+from scanner.rules.sheet import Sheet
+from scanner.vision.classify import Texts
+from scanner.vision.vocabulary import ILLEGIBLE
+
+SLIP = 0.004  # the chance that a box holds one particular wrong number, miscounted or misread
+LEGIBLE = 0.7
+# A box is taken to hold the right sum if that reading has at least this chance: players add up
+# better than the model reads. A right total all but proves the boxes before it.
+BENEFIT_OF_DOUBT = {"total": 0.01, "row": 0.002, "row under a right total": 0.00002}
+
+
+def support(sheet: Sheet, line: Mapping[str, Texts]) -> float:
+    """How likely the score line is to look as it does, if these are the marks."""
+    fair, likelihood = fair_entries(sheet), 1.0
+    for box, texts in line.items():
+        silent = sum(texts.get(text, 0) for text in ("", ILLEGIBLE))
+        dash = texts.get("-", 0) if 0 in fair[box] else 0
+        likelihood *= SLIP + silent + dash + sum(texts.get(str(n), 0) for n in fair[box])
+    return likelihood
+
+
+def legible_sums(sheet: Sheet, line: Mapping[str, Texts]) -> dict[str, int]:
+    written: dict[str, int] = {}
+    all_fair = fair_entries(sheet)
+    for box in sorted(line, key=lambda box: box != "total"):
+        texts = line[box]
+        best = max(texts, key=lambda text: texts[text])
+        if best in ("", ILLEGIBLE, "-"):
+            continue
+        fair = max(all_fair[box], key=lambda n: texts.get(str(n), 0))
+        row = "row under a right total" if written.get("total") == sheet.total else "row"
+        if texts.get(str(fair), 0) >= BENEFIT_OF_DOUBT.get(box, BENEFIT_OF_DOUBT[row]):
+            written[box] = fair
+        elif texts[best] >= LEGIBLE:
+            written[box] = int(best)
+    return {box: written[box] for box in all_fair if box in written}

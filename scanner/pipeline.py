@@ -1,0 +1,90 @@
+"""From a file to its results, top to bottom."""
+
+import os
+from dataclasses import replace
+
+from .errors import BadFile, PageError
+from .interpret.reading import interpret
+from .options import DEFAULTS, Options
+from .output import overlay
+from .pages import Document, Source, open_document
+from .result import Corners, Game, Result, ScoredSheet, Unread
+from .vision.search import find_sheets
+from .vision.sighting import Sighting
+from .vision.verify import Verdict
+
+_NO_SHEET = PageError(
+    "no-sheet",
+    "No Qwixx or Qwinto sheet was found. Photograph the whole sheet from above, in even light.",
+)
+_UNREAD = {
+    Verdict.UNSUPPORTED: (
+        "unsupported-sheet",
+        "This looks like a Qwixx variant that rollscan does not know. Score it by hand.",
+    ),
+    Verdict.CUT_OFF: ("cut-off", "Much of the sheet is outside the photo. Take one of all of it."),
+    Verdict.UNCLEAR: (
+        "unclear-sheet",
+        "A sheet is there, but too blurred, small or covered to read. Take a sharper, closer photo.",
+    ),
+}
+
+
+def scan(source: Source, options: Options = DEFAULTS) -> list[Result]:
+    """Scores every sheet in a path, a file's bytes or an RGB array: one result for each page.
+
+    Bad input gives a result with an `error`, never an exception.
+    """
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    try:
+        with open_document(source, options) as document:
+            return [_read(document, name, page + 1, options) for page in range(document.count)]
+    except BadFile as bad:
+        return [Result(name, error=bad.error)]
+
+
+def scan_page(source: Source, name: str, page: int, options: Options) -> Result:
+    try:
+        with open_document(source, options) as document:
+            return _read(document, name, page, options)
+    except BadFile as bad:
+        return Result(name, page, error=bad.error)
+
+
+def _read(document: Document, name: str, page: int, options: Options) -> Result:
+    result = Result(name, page, document.count)
+    try:
+        photo = document.page(page)
+        sightings = find_sheets(photo)
+    except BadFile as bad:
+        return replace(result, error=bad.error)
+    sheets = [_score(each, options) for each in sightings if each.verdict not in _UNREAD]
+    unread = [
+        Unread(_corners(each), *_UNREAD[each.verdict])
+        for each in sightings
+        if each.verdict in _UNREAD
+    ]
+    result = replace(result, sheets=sheets, unread=unread)
+    if options.pictures and len(sightings) > 1:
+        result = replace(result, overview=overlay.overview(photo, result))
+    if not sheets:
+        return replace(result, error=_why_none(unread))
+    return replace(result, table=Game(result).table())
+
+
+def _score(sighting: Sighting, options: Options) -> ScoredSheet:
+    sheet = replace(interpret(sighting, options), corners=_corners(sighting))
+    if options.pictures:
+        return replace(sheet, picture=overlay.picture(sighting, sheet, options.pictures))
+    return sheet
+
+
+def _corners(sighting: Sighting) -> Corners:
+    return [[round(x), round(y)] for x, y in sighting.corners.tolist()]
+
+
+def _why_none(unread: list[Unread]) -> PageError:
+    if not unread:
+        return _NO_SHEET
+    unsupported = unread[0].code == "unsupported-sheet"
+    return PageError("unsupported-sheet" if unsupported else "no-sheet", unread[0].message)

@@ -1,0 +1,67 @@
+"""Runs the locator, and lists the cells and boxes that it sees."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from . import runtime
+from . import vocabulary as v
+from .arrays import Floats, Image
+from .deskew import OUTSIDE
+from .layouts import Kind
+
+GRID = slice(0, Kind.PENALTY)
+MOST_PEAKS = 700  # a dozen sheets' worth; more means a page of something else
+
+
+@dataclass(frozen=True)
+class Peaks:
+    """Parallel arrays, strongest peak first. Lengths are in pixels."""
+
+    points: Floats
+    strength: Floats  # 0 to 1
+    kinds: Floats  # the heat of each Kind
+    along: Floats  # the step to the next cell in the row, one way or the other
+    across: Floats  # the step to the next row: a clockwise turn from `along`
+    sizes: Floats  # meaningful in a flat only
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, chosen: Floats | slice) -> "Peaks":
+        return Peaks(*(values[chosen] for values in vars(self).values()))
+
+
+class HeatMaps:
+    def __init__(self, image: Image, zoom: float = 1) -> None:
+        """`zoom` gives peaks in the pixels of a picture that many times as large as `image`."""
+        below, beside = (-side % 16 for side in image.shape[:2])
+        padded = cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=OUTSIDE)
+        self._maps = runtime.run("locator", padded[None])[0]
+        self._heat = 1 / (1 + np.exp(-self._maps[v.HEAT].clip(-30, 30)))
+        self._zoom = zoom
+
+    def peaks(self, kinds: slice, least: float) -> Peaks:
+        """The peaks of those kinds taken together, since a cell's heat may be split among them."""
+        heat = self._heat[kinds].sum(axis=0)
+        rows, columns = np.nonzero((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > least))
+        order = np.argsort(-heat[rows, columns])[:MOST_PEAKS]
+        rows, columns = rows[order], columns[order]
+        values = self._maps[:, rows, columns].T.astype(float)
+        points = (np.c_[columns, rows] + values[:, v.OFFSET] + 0.5) * v.STRIDE
+        along, across = (_step(values[:, channels]) for channels in (v.ALONG, v.ACROSS))
+        across[along[:, 0] * across[:, 1] < along[:, 1] * across[:, 0]] *= -1
+        return Peaks(
+            points * self._zoom - 0.5,
+            heat[rows, columns].clip(max=1),
+            self._heat[:, rows, columns].T,
+            along * self._zoom,
+            across * self._zoom,
+            np.exp(values[:, v.SIZE]) * v.UNIT * self._zoom,
+        )
+
+
+def _step(code: Floats) -> Floats:
+    angle = np.arctan2(code[:, 1], code[:, 0]) / 2
+    return np.asarray(np.c_[np.cos(angle), np.sin(angle)] * np.exp(code[:, 2:]) * v.UNIT)

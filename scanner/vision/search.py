@@ -1,0 +1,84 @@
+"""Finds every sheet in a photo, looking no closer than it must."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from .arrays import Floats, Image, project
+from .deskew import resized
+from .lattice import Fit, fit_grids
+from .locate import GRID, HeatMaps
+from .sighting import Sighting, examine
+from .verify import Verdict
+
+# The search sizes, as the side of a square of the same area, in the order they are tried.
+FIRST_LOOK, CLOSER, FARTHER, CLOSEST = 352, 704, 208, 1150
+SMALL_PITCH = 14  # at the first look: cells this small may have smaller neighbours, unseen
+READABLE_PITCH = 40
+
+
+@dataclass(frozen=True)
+class Photo:
+    """An upright picture that is decoded only as finely as it is asked for."""
+
+    width: int
+    height: int
+    at_least: Callable[[float], Image]  # the picture at this zoom or more, up to full size
+
+
+def find_sheets(photo: Photo) -> list[Sighting]:
+    """The sheets, readable or not, in reading order."""
+    sightings: list[Sighting] = []
+    for side in (FIRST_LOOK, CLOSER, FARTHER, CLOSEST):
+        zoom = min(side / np.sqrt(photo.width * photo.height), 4096 / max(photo.width, photo.height))
+        if zoom > 2 and side in (CLOSER, CLOSEST):
+            continue
+        image = photo.at_least(zoom)
+        small = resized(image, zoom * photo.width / image.shape[1])
+        peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, 0.25)
+        unexplained = peaks.strength > 0.4
+        smallest = np.inf
+        for fits in fit_grids(peaks):
+            smallest = min(smallest, fits[0].pitch * zoom)
+            if side == FIRST_LOOK and smallest < SMALL_PITCH and zoom <= 1:
+                break
+            sightings = _with_sheet(sightings, photo, fits)
+        for sighting in sightings:
+            unexplained &= ~_inside(sighting, peaks.points)
+        all_read = sightings and all(each.verdict is Verdict.SHEET for each in sightings)
+        settled = all_read and unexplained.sum() < 6 and smallest >= SMALL_PITCH
+        if settled or (side != FIRST_LOOK and any(each.numbers for each in sightings)):
+            break
+    return _in_reading_order(sightings)
+
+
+def _with_sheet(sightings: list[Sighting], photo: Photo, fits: list[Fit]) -> list[Sighting]:
+    """Adds the best reading of this grid, unless the sheet there has been read better already."""
+    middle = project(fits[0].to_photo, fits[0].layout.points.mean(axis=0, keepdims=True))
+    rivals = [each for each in sightings if _inside(each, middle).any()]
+    others = [each for each in sightings if not _inside(each, middle).any()]
+    for fit in fits:
+        if not any(each.verdict is Verdict.SHEET for each in rivals):
+            image = photo.at_least(READABLE_PITCH / fit.pitch)
+            rivals.append(examine(image, fit.zoomed(image.shape[1] / photo.width), photo.width))
+    best = min(rivals, key=lambda each: each.verdict.value)
+    return others if best.verdict is Verdict.NO_SHEET else [*others, best]
+
+
+def _inside(sighting: Sighting, points: Floats) -> Floats:
+    outline = sighting.corners.astype(np.float32)
+    return np.array([cv2.pointPolygonTest(outline, p, False) >= 0 for p in points.tolist()], bool)
+
+
+def _in_reading_order(sightings: list[Sighting]) -> list[Sighting]:
+    """Row by row from the top left. A row is all the sheets whose middle is beside its first."""
+    waiting = sorted(sightings, key=lambda each: each.corners[:, 1].mean())
+    ordered: list[Sighting] = []
+    while waiting:
+        bottom = waiting[0].corners[:, 1].max()
+        row = [each for each in waiting if each.corners[:, 1].mean() <= bottom]
+        ordered += sorted(row, key=lambda each: each.corners[:, 0].mean())
+        waiting = waiting[len(row) :]
+    return ordered

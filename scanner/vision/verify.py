@@ -1,0 +1,86 @@
+"""Checks that a fitted grid really is a supported sheet, and tells which variant."""
+
+from collections.abc import Mapping
+from enum import Enum
+
+import numpy as np
+
+from .boxes import Boxes
+from .classify import MarkReading
+from .layouts import LAYOUTS, Kind, Layout
+from .vocabulary import HUES, PRINTED, Mark
+
+
+class Verdict(Enum):
+    """From best to worst."""
+
+    SHEET = 0
+    UNFAMILIAR = 1  # readable, but part of the print is not what the variant has
+    UNSUPPORTED = 2
+    CUT_OFF = 3
+    UNCLEAR = 4
+    NO_SHEET = 5
+
+
+def verify(
+    layout: Layout, boxes: Boxes, marks: Mapping[str, MarkReading], out_of_frame: frozenset[str]
+) -> tuple[Layout, Verdict]:
+    in_frame = np.array([cell.name not in out_of_frame for cell in layout.cells])
+    own_kind = boxes.kinds[np.arange(len(layout.cells)), [cell.kind for cell in layout.cells]]
+    found = (own_kind > 0.3) & in_frame
+    if found.sum() < max(0.4 * in_frame.sum(), 0.33 * len(found)):
+        return layout, Verdict.NO_SHEET
+    if any(cell.printed for cell in layout.cells):
+        variants = [each for each in LAYOUTS if each.grid == layout.grid]
+        layout = max(variants, key=lambda variant: _likelihood(variant, marks))
+        verdict = _check_print(layout, marks, out_of_frame)
+    else:
+        verdict = _check_shapes(layout, boxes, found)
+    if in_frame.mean() < 0.7 or (verdict is Verdict.UNSUPPORTED and in_frame.mean() < 0.95):
+        return layout, Verdict.CUT_OFF
+    if verdict is Verdict.SHEET and boxes.strays >= 3:
+        return layout, Verdict.UNFAMILIAR
+    return layout, verdict
+
+
+def _likelihood(layout: Layout, marks: Mapping[str, MarkReading]) -> float:
+    print_fits = [marks[cell.name].printed[PRINTED.index(cell.printed)] for cell in layout.cells]
+    likelihood = np.log(np.add(print_fits, 0.01)).sum()
+    for row in range(len(layout.heights)):
+        cells = [cell for cell in layout.cells if cell.row == row and cell.kind is Kind.NUMBER]
+        hues = np.log(np.reshape([marks[cell.name].hue for cell in cells], (-1, HUES)) + 0.02)
+        # A mixed row may have any colours, and any other row any one colour.
+        likelihood += -np.log(HUES) * len(cells) if layout.mixed_colours else hues.sum(axis=0).max()
+    return float(likelihood)
+
+
+def _check_print(
+    layout: Layout, marks: Mapping[str, MarkReading], out_of_frame: frozenset[str]
+) -> Verdict:
+    agreeing = contradicting = locks = 0
+    for cell in layout.cells:
+        reading = marks[cell.name]
+        if cell.name not in out_of_frame and reading.mark[Mark.HIDDEN] < 0.5:
+            expected = reading.printed[PRINTED.index(cell.printed)]
+            agreeing += expected > 0.4
+            locks += expected > 0.4 and cell.kind is Kind.LOCK
+            contradicting += expected < 0.01 and reading.printed[1:].max() > 0.9
+    if contradicting > len(layout.cells) / 4:
+        return Verdict.UNSUPPORTED
+    if agreeing < len(layout.cells) / 2:
+        return Verdict.UNCLEAR
+    if not locks:
+        return Verdict.UNSUPPORTED
+    # An odd typeface can turn one numeral into another, once in each row.
+    return Verdict.UNFAMILIAR if contradicting > len(layout.heights) else Verdict.SHEET
+
+
+def _check_shapes(layout: Layout, boxes: Boxes, found: np.ndarray) -> Verdict:
+    """With nothing printed in the cells, the pentagons and the gaps identify the sheet."""
+    pentagons = np.array([cell.kind is Kind.PENTAGON for cell in layout.cells])
+    if boxes.strays >= 5 or (found & pentagons).sum() < 2:
+        return Verdict.NO_SHEET
+    if found.mean() < 0.65:
+        return Verdict.UNCLEAR
+    misplaced = (boxes.kinds[~pentagons, Kind.PENTAGON] > 0.5).sum()
+    return Verdict.UNFAMILIAR if misplaced >= 2 or boxes.strays >= 2 else Verdict.SHEET
