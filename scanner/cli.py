@@ -38,7 +38,8 @@ def score(
     ] = None,
     output: Annotated[Path | None, Option(help="Write the results here.", dir_okay=False)] = None,
     annotate: Annotated[
-        Path | None, Option(help="Save each sheet with its reading in this folder.", file_okay=False)
+        Path | None,
+        Option(help="Save each sheet with its reading in this folder.", file_okay=False),
     ] = None,
     report: Annotated[Path | None, Option(help="Write one HTML page.", dir_okay=False)] = None,
     delimiter: Annotated[str, Option(help="For CSV: ';' where Excel expects that.")] = ",",
@@ -103,7 +104,9 @@ def serve(
     lan: Annotated[bool, Option("--lan", help="Let phones on this network connect.")] = False,
     data: Annotated[
         Path | None,
-        Option(help="Where game nights are kept.", file_okay=False, show_default="user data folder"),
+        Option(
+            help="Where game nights are kept.", file_okay=False, show_default="user data folder"
+        ),
     ] = None,
     jobs: Jobs = None,
 ) -> None:

@@ -67,7 +67,9 @@ def _open(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
     path = Path(source)
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would wait for ever
-            raise BadFile(f"This is a {'folder' if path.is_dir() else 'device or pipe'}, not a file.")
+            raise BadFile(
+                f"This is a {'folder' if path.is_dir() else 'device or pipe'}, not a file."
+            )
         return path.open("rb")
     except OSError as error:
         raise BadFile(f"The file cannot be opened: {error.strerror}. Check the path.") from error
@@ -253,7 +255,9 @@ def _pdf(file: IO[bytes], stack: ExitStack) -> Document:
         with _decoding("PDF"):
             width, height = pdf.get_page_size(number - 1)
             scale = min(300 / 72, sqrt(PIXEL_BUDGET / (width * height)))
-            scale = max(scale, 1600 / max(width, height))  # some programs write a point a pixel or less
+            scale = max(
+                scale, 1600 / max(width, height)
+            )  # some programs write a point a pixel or less
 
         def render(zoom: float) -> Image:
             sheet = pdf[number - 1]

@@ -15,7 +15,8 @@ from .vision.verify import Verdict
 
 _NO_SHEET = PageError(
     "no-sheet",
-    "No Qwixx or Qwinto sheet was found. Photograph the whole sheet from above, in even light.",
+    "No Qwixx or Qwinto sheet was found. Lay it flat, and photograph all of it from above, "
+    "sharp and without glare.",
 )
 _UNREAD = {
     Verdict.UNSUPPORTED: (
@@ -25,7 +26,7 @@ _UNREAD = {
     Verdict.CUT_OFF: ("cut-off", "Much of the sheet is outside the photo. Take one of all of it."),
     Verdict.UNCLEAR: (
         "unclear-sheet",
-        "A sheet is there, but too blurred, small or covered to read. Take a sharper, closer photo.",
+        "A sheet is too blurred, small or covered to read. Take a sharper, closer photo.",
     ),
 }
 
@@ -58,11 +59,11 @@ def _read(document: Document, name: str, page: int, options: Options) -> Result:
         sightings = find_sheets(photo)
     except BadFile as bad:
         return replace(result, error=bad.error)
-    sheets = [_score(each, options) for each in sightings if each.verdict not in _UNREAD]
+    sheets = [_score(each, options) for each in sightings if each.verdict.readable]
     unread = [
         Unread(_corners(each), *_UNREAD[each.verdict])
         for each in sightings
-        if each.verdict in _UNREAD
+        if not each.verdict.readable
     ]
     result = replace(result, sheets=sheets, unread=unread)
     if options.pictures and len(sightings) > 1:

@@ -1,4 +1,4 @@
-"""The JSON shapes of sheets and results: for reading them back in, and for the OpenAPI description."""
+"""The JSON shapes of sheets and results: for reading them back in, and for OpenAPI."""
 
 from typing import Annotated, Any, Literal, Self
 

@@ -67,9 +67,7 @@ def bend(rng: Rng, page: Page, depth: float) -> None:
         field.box = field.box._replace(x=point[0], y=point[1])
 
 
-def pose(
-    rng: Rng, page: Page, centre: Floats, pitch: float, angle: float, tilt: float
-) -> Floats:
+def pose(rng: Rng, page: Page, centre: Floats, pitch: float, angle: float, tilt: float) -> Floats:
     """The homography that puts the page's middle at `centre`, seen from `tilt` radians aside."""
     height, width = page.image.shape[:2]
     axis = rng.uniform(0, 2 * np.pi)
@@ -140,7 +138,8 @@ def _light(rng: Rng, shape: tuple[int, ...], dim: bool) -> Image:
     warmth = rng.normal(0.03, 0.08)
     cast = np.array([1 + warmth / 2, 1 + rng.normal(0, 0.02), 1 - warmth * 1.5])
     cast *= 200 * (rng.uniform(0.2, 0.45) if dim else rng.uniform(0.62, 1.08))
-    return cv2.resize(cv2.convertScaleAbs(cv2.merge([light * c for c in cast])), shape[1::-1])
+    coloured: Image = cv2.convertScaleAbs(cv2.merge([light * c for c in cast]))
+    return cv2.resize(coloured, shape[1::-1])
 
 
 def _glare(rng: Rng, photo: Image, pitch: float) -> Image:

@@ -64,7 +64,14 @@ class Page:
             cv2.polylines(self.image, points, True, edge, line, cv2.LINE_AA, 4)
 
     def text(
-        self, text: str, x: float, y: float, size: tuple[float, float], colour: Colour, font: str, narrow: float = 1
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: tuple[float, float],
+        colour: Colour,
+        font: str,
+        narrow: float = 1,
     ) -> None:
         """Prints centred text at the height in `size`, narrowed if need be to the width in it."""
         stamp(self.image, lettering(font, text), self.pixels(x, y, *size), colour, narrow)
@@ -74,7 +81,9 @@ def rounded(x: float, y: float, width: float, height: float, roundness: float = 
     """A rectangle's outline. Roundness 1 makes a circle; a negative one cuts the corners off."""
     radius = abs(roundness) * min(width, height) / 2
     corners = _ROUND if roundness >= 0 else _ROUND / np.abs(_ROUND).sum(axis=1, keepdims=True)
-    return np.asarray(_SIGNS * (width / 2 - radius, height / 2 - radius) + corners * radius + (x, y))
+    return np.asarray(
+        _SIGNS * (width / 2 - radius, height / 2 - radius) + corners * radius + (x, y)
+    )
 
 
 def pentagon(x: float, y: float, width: float, height: float) -> Floats:

@@ -20,10 +20,18 @@ def table(rng: Rng, material: Material, size: tuple[int, int]) -> Image:
         picture = pick(rng, [*material.tables, *material.other_paper[:4]])
         return _somewhere_in(rng, picture, size)
     wood = mix((215, 180, 130), (80, 50, 30), rng.random())
-    colour = pick(rng, (wood, wood, (rng.uniform(20, 255),) * 3, tuple(rng.uniform(20, 230, 3))))
+    colour = pick(
+        rng,
+        (
+            wood,
+            wood,
+            (rng.uniform(20, 255),) * 3,
+            mix(wood, tuple(rng.uniform(20, 230, 3)), rng.random()),
+        ),
+    )
     grain = cv2.resize(clouds(rng, (height, 6), rng.uniform(2, 7)), size)
     shade = 1 + grain * rng.uniform(0, 0.07)
-    return cv2.convertScaleAbs(cv2.merge([shade * channel for channel in colour]))
+    return np.asarray(cv2.convertScaleAbs(cv2.merge([shade * channel for channel in colour])))
 
 
 def other_paper(rng: Rng, material: Material) -> Page:

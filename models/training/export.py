@@ -41,4 +41,6 @@ def _halve_weights(graph: onnx.GraphProto) -> None:
             name, stored = weights.name, f"{weights.name}.half"
             halved = numpy_helper.to_array(weights).astype(np.float16)
             weights.CopyFrom(numpy_helper.from_array(halved, stored))
-            graph.node.insert(0, helper.make_node("Cast", [stored], [name], to=onnx.TensorProto.FLOAT))
+            graph.node.insert(
+                0, helper.make_node("Cast", [stored], [name], to=onnx.TensorProto.FLOAT)
+            )

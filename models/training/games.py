@@ -70,13 +70,13 @@ def _play_qwixx(rng: Rng, variant: str, count: int) -> list[Sheet]:
 
 def _play_qwinto(rng: Rng, count: int) -> list[Sheet]:
     sheets = [QwintoSheet() for _ in range(count)]
-    fussiness = rng.uniform(1.5, 4, count)
+    fussiness = rng.uniform(1, 3.5, count)
     turn = 0
     while all(len(s.full_rows) < 2 and s.penalties < len(PENALTY_BOXES) for s in sheets):
         roller = turn % count
         colours, number = _roll_qwinto(rng, sheets[roller])
         for i, sheet in enumerate(sheets):
-            written = _write(sheet, colours, number, 18 if i == roller else fussiness[i])
+            written = _write(rng, sheet, colours, number, 18 if i == roller else fussiness[i])
             sheets[i] = written or QwintoSheet(sheet.numbers, sheet.penalties + (i == roller))
         turn += 1
     return list(sheets)
@@ -89,12 +89,15 @@ def _roll_qwinto(rng: Rng, sheet: QwintoSheet) -> tuple[list[str], int]:
     others = [str(other) for other in rng.permutation(qwinto.COLOURS) if other != colour]
     colours = [colour, *others][: 1 if index < 2 else 2 if index < 4 else 3]
     first, second = rng.integers(1, 7, (2, len(colours))).sum(axis=1).tolist()
-    return colours, first if _write(sheet, colours, first, 3) else second
+    return colours, first if _write(rng, sheet, colours, first, 3) else second
 
 
-def _write(sheet: QwintoSheet, colours: list[str], number: int, reach: float) -> QwintoSheet | None:
+def _write(
+    rng: Rng, sheet: QwintoSheet, colours: list[str], number: int, reach: float
+) -> QwintoSheet | None:
     """Writes the number in the legal cell where it sits best, if one is within reach."""
-    places = [(abs(1.8 * (i + 1) - number), c, i) for c in colours for i in range(qwinto.ROW_LENGTH)]
+    aim = number + rng.normal(0, 1.3)
+    places = [(abs(1.8 * (i + 1) - aim), c, i) for c in colours for i in range(qwinto.ROW_LENGTH)]
     for misfit, colour, index in sorted(places):
         row = list(sheet.numbers[colour])
         if misfit <= reach and row[index] is None:

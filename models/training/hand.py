@@ -45,6 +45,12 @@ class Hand:
         self.font: str | None = None  # set for a sheet that was filled in on a computer
         self.ink = self._layer()
 
+    def tidy_up(self) -> None:
+        """Makes this a careful player, with a pen that works."""
+        self.cross_style, self.care, self.reach, self.strength = "x", 0.07, 0.9, 0.95
+        self.slant, self.size, self.spacing, self.narrow = 0.08, 0.58, 0.2, 0.95
+        self.width = max(self.width, 2.2)
+
     def mark(self, field: Field, mark: Mark, style: str | None = None) -> None:
         rng, box = self.rng, field.box
         field.mark = mark
@@ -67,7 +73,9 @@ class Hand:
             self._draw_in(self.ink, box, under + strokes.scribble(rng), rng.uniform(0.7, 1.05))
         elif mark is Mark.OTHER:
             lock = field.kind is Kind.LOCK  # a dot would vanish in the padlock
-            shape = strokes.other_ink(rng, style or pick(rng, strokes.OTHER_INK[: 2 if lock else 3]))
+            shape = strokes.other_ink(
+                rng, style or pick(rng, strokes.OTHER_INK[: 2 if lock else 3])
+            )
             self._draw_in(self.ink, box, shape, rng.uniform(0.75, 1.05))
 
     def write(self, field: Field, text: str) -> None:
@@ -96,11 +104,13 @@ class Hand:
                 self._draw_in(layer, box, strokes.cross(rng, "x", 0.15), rng.uniform(0.8, 1.4))
             elif rng.random() < 0.3 and not field.printed:
                 self._write(layer, box, str(rng.integers(1, 19)))
-        trace = self._coarse(layer).astype(np.float32) / 255
+        trace: Image = self._coarse(layer).astype(np.float32) / 255
         if rng.random() < 0.7:
             trace = cv2.GaussianBlur(trace, (0, 0), rng.uniform(0.4, 1))
             lit_side = np.roll(trace, pick(rng, ((2, 0), (-2, 0), (0, 2), (0, -2))), (0, 1))
-            shade = (trace * rng.uniform(0.6, 1) - lit_side * rng.uniform(0.4, 1)) * rng.uniform(0.04, 0.2)
+            shade = (trace * rng.uniform(0.6, 1) - lit_side * rng.uniform(0.4, 1)) * rng.uniform(
+                0.04, 0.2
+            )
         else:
             shade = cv2.GaussianBlur(trace, (0, 0), rng.uniform(1, 2.2)) * rng.uniform(0.06, 0.17)
         self.page.image = cv2.multiply(self.page.image, cv2.merge([1 - shade] * 3), dtype=cv2.CV_8U)

@@ -157,7 +157,9 @@ def locator(rng: Rng, material: Material) -> list[Example]:
     view, corner_limit = halve(flat), np.array(flat_size(layout)) // 2 - WINDOW
     penalty = next(field for field in page.fields if field.name == "penalty:2")
     for aim in (penalty, penalty if rng.random() < 0.3 else pick(rng, page.fields), None):
-        centre = project(to_flat, np.array([aim.box[:2]]))[0] / 2 if aim else (rng.random() * 400, 200)
+        centre = (
+            project(to_flat, np.array([aim.box[:2]]))[0] / 2 if aim else (rng.random() * 400, 200)
+        )
         x, y = np.clip(rng.normal(centre, 35) - WINDOW / 2, 0, corner_limit).astype(int)
         to_window = np.array([[0.5, 0, -0.25 - x], [0, 0.5, -0.25 - y], [0, 0, 1]]) @ to_flat
         window = view[y : y + WINDOW, x : x + WINDOW].copy()

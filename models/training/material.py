@@ -56,7 +56,9 @@ def load(data: Path, split: Split, font_folder: Path = Path("/usr/share/fonts"))
 
     def pictures(folder: str) -> list[Image]:
         paths = share(sorted((data / folder).glob("*.jpg")), split)
-        decoded = [cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB) for path in paths]
+        decoded = [
+            cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB) for path in paths
+        ]
         return [picture for picture in decoded if picture is not None]
 
     hands = [

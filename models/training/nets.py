@@ -11,7 +11,12 @@ Pair = int | tuple[int, int]
 
 
 def conv(
-    inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, padding: Pair = 1, spread: int = 1
+    inputs: int,
+    outputs: int,
+    kernel: Pair = 3,
+    stride: Pair = 1,
+    padding: Pair = 1,
+    spread: int = 1,
 ) -> nn.Module:
     layer = nn.Conv2d(inputs, outputs, kernel, stride, padding, spread, bias=False)
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
@@ -53,7 +58,7 @@ class Locator(Net):
     def loss(self, output: Tensor, target: Tensor) -> Tensor:
         target = target.float()
         heat, logits, upright = target[:, v.HEAT], output[:, v.HEAT], target[:, -1]
-        # Few cells are boxes, and they are where the errors are; but only in a flat are they sought.
+        # Boxes are few and cause most errors, so they weigh more. They are sought in flats only.
         emphasis = torch.ones_like(heat[:, :, :1, :1])
         emphasis[:, Kind.PENALTY :] = 3 * upright[:, None, :1, :1]
         entropy = F.binary_cross_entropy_with_logits(logits, heat, reduction="none")

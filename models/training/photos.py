@@ -14,7 +14,7 @@ from scanner.vision.vocabulary import Mark
 
 from . import camera, clutter
 from .canvas import Page
-from .chance import Rng, pick
+from .chance import Rng, pick, rotation
 from .designs import print_sheet
 from .hand import Hand
 from .material import Material
@@ -29,10 +29,13 @@ def filled_in(
     written: Mapping[str, int] | None = None,
     pen: str | None = None,
     page: Page | None = None,
+    tidy: bool = False,
 ) -> Page:
     """The sheet on `page`, or in a made-up edition, with `written` on its score line."""
     page = page or print_sheet(rng, material, layout_of(sheet.game, sheet.variant))
     hand, cells = Hand(rng, material, page, pen), sheet.cells()
+    if tidy:
+        hand.tidy_up()
     skipped = _skipped(sheet) if rng.random() < 0.25 else set()
     for field in page.fields:
         value = cells.get(field.name, (written or {}).get(field.name))
@@ -55,7 +58,9 @@ def right_sums(sheet: Sheet) -> dict[str, int]:
 def _skipped(sheet: Sheet) -> set[str]:
     if not isinstance(sheet, QwixxSheet):
         return set()
-    last = {row: sheet.printed[row].index(n) for row, ns in sheet.crossed.items() for n in [*ns][-1:]}
+    last = {
+        row: sheet.printed[row].index(n) for row, ns in sheet.crossed.items() for n in [*ns][-1:]
+    }
     return {f"{row}:{place + 1}" for row, index in last.items() for place in range(index)}
 
 
@@ -75,7 +80,7 @@ def photograph(
             camera.bend(rng, page, 0.45)
         quarter = pick(rng, (0, 0, 0, 1, 2, 3)) if len(pages) == 1 else pick(rng, (0, 2))
         angle = quarter * np.pi / 2 + rng.normal(0, 0.15)
-        extent = np.abs(camera.rotation(angle)) @ page.image.shape[1::-1]
+        extent = np.abs(rotation(angle)) @ page.image.shape[1::-1]
         fill = rng.uniform(0.3, 0.4) if hardship == "far" else rng.uniform(0.7, 0.88)
         pitch = PITCH * (room / extent).min() * fill
         tilt = rng.uniform(0.6, 0.85) if hardship == "steep" else rng.uniform(0, 0.4)

@@ -46,7 +46,9 @@ def cross(rng: Rng, style: str, care: float) -> Strokes:
     if style == "slash":
         return [diagonal(1 if rng.random() < 0.75 else -1)]
     if style == "arcs":
-        return [line((s, -0.9), (s * 0.35, -0.65), (0, 0), (s * 0.35, 0.65), (s, 0.9)) for s in (-1, 1)]
+        return [
+            line((s, -0.9), (s * 0.35, -0.65), (0, 0), (s * 0.35, 0.65), (s, 0.9)) for s in (-1, 1)
+        ]
     if style == "looped":
         loop = line((1, -1), (0, 0.1), (-0.7, 0.7), (-1.05, 0), (-0.7, -0.7), (0, -0.1), (1, 1))
         return [loop @ rotation(pick(rng, (0, 0, 1, 2, 3)) * np.pi / 2)]

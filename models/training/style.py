@@ -34,7 +34,9 @@ class Style:
             self.roundness = -rng.uniform(0.2, 0.45)  # cut corners are never trained on
         fade = pick(rng, (0, 0, rng.uniform(0, 0.35)))
         self.inks = {
-            name: mix(self._nudged(mix(pick(rng, inks), pick(rng, inks), rng.random() ** 2)), WHITE, fade)
+            name: mix(
+                self._nudged(mix(pick(rng, inks), pick(rng, inks), rng.random() ** 2)), WHITE, fade
+            )
             for name, inks in INKS.items()
         }
         self.monochrome = rng.random() < (0.45 if self.look == "outlines" else 0.04)
@@ -100,7 +102,9 @@ class Style:
         rng = self.rng
         roundness = weighted(rng, {self.roundness: 5, rng.uniform(0, 0.7): 4, 1: 1})
         edge = self.box_edge if sum(self.paper) > 620 or rng.random() < 0.7 else None
-        fill = self.paper if edge and sum(self.paper) > 560 and rng.random() < 0.15 else self.box_fill
+        fill = (
+            self.paper if edge and sum(self.paper) > 560 and rng.random() < 0.15 else self.box_fill
+        )
         hint = weighted(rng, {"": 0.92, "-5": 0.05, "chequered": 0.03})
         for i, name in enumerate(PENALTY_BOXES):
             at = x + i * step[0], y + i * step[1]
@@ -122,7 +126,9 @@ class Style:
             page.shape(rounded(5.5, y, 20, height + rng.uniform(0.25, 0.7)), band)
         crowded = len(names) > 5
         widths = np.array([1.0] * len(names) + [rng.uniform(1.3, 3.2)])
-        gaps = np.array([rng.uniform(0.08, 0.4) if crowded else rng.uniform(0.25, 0.6)] * len(names))
+        gaps = np.array(
+            [rng.uniform(0.08, 0.4) if crowded else rng.uniform(0.25, 0.6)] * len(names)
+        )
         gaps[-2:] = rng.uniform(0.35, 0.7) if crowded else gaps[0] * rng.uniform(1, 2.2)
         if crowded:
             gaps[2], gaps[3:7] = gaps[-1], rng.uniform(0.02, 0.2)

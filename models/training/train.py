@@ -64,7 +64,7 @@ def _recoloured(rng: Rng, image: np.ndarray) -> np.ndarray:
 
 
 def train(name: str, data: Path, folder: Path, steps: int, seed: int, rate: float) -> None:
-    """Goes on from the folder's checkpoint, if there is one, with a fresh learning-rate schedule."""
+    """Goes on from the folder's checkpoint, if any, with a fresh learning-rate schedule."""
     course, checkpoint = COURSES[name], folder / f"{name}.pt"
     torch.manual_seed(seed)
     net = course.net()

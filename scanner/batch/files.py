@@ -11,6 +11,9 @@ from scanner.output import SIGNATURE
 _SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir"}
 _RESULTS = re.compile(r'\s*\{.*"(source|sheets)"\s*:', re.DOTALL)
 _SPREADSHEET = re.compile(r'"?source"?."?page"?."?sheet"?')
+_SCORECARD = re.compile(
+    r".+  (Qwi(xx|nto).*  (ok|review|impossible)|[a-z]+-(sheet|file|large): .*)\r?\n"
+)
 
 
 class Listing:
@@ -52,7 +55,7 @@ class Listing:
         if os.path.realpath(path) in self._own:
             return True
         head = _head(path)
-        return bool(SIGNATURE in head or _RESULTS.match(head) or _SPREADSHEET.match(head))
+        return SIGNATURE in head or any(p.match(head) for p in (_RESULTS, _SPREADSHEET, _SCORECARD))
 
 
 def holds_results(path: str) -> bool:

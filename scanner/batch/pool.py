@@ -39,7 +39,7 @@ def scan_many(
     if isinstance(paths, str | os.PathLike):
         paths = [paths]
     with Pool(jobs) as pool:
-        yield from pool.scan((Task(name, name) for name in map(os.fspath, paths)), options)
+        yield from pool.scan((Task(os.fspath(p), os.fspath(p)) for p in paths), options)
 
 
 def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:

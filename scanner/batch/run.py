@@ -70,7 +70,9 @@ class Run:
 
     def _check(self) -> None:
         if self.resume and (self.format != "jsonl" or not self.output or self.overwrite):
-            raise UsageError("--resume needs --format jsonl and --output FILE, without --overwrite.")
+            raise UsageError(
+                "--resume needs --format jsonl and --output FILE, without --overwrite."
+            )
         if self.resume and any(map(holds_results, self.paths)):
             raise UsageError("--resume is for images. Score stored results without it.")
         if self.output and self.report and self.output.resolve() == self.report.resolve():

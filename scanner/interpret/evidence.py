@@ -48,7 +48,9 @@ def _number(texts: Texts) -> Evidence:
         elif text in ("", "-"):
             chances[None] += chance
     if texts.get(ILLEGIBLE, 0) > 0.25 or sum(chances.values()) < 0.5:
-        return Evidence(chances | {None: max(chances[None], 0.3)}, "illegible")
+        return Evidence(
+            {n: chance * 0.7 for n, chance in chances.items()} | {None: 0.3}, "illegible"
+        )
     return Evidence(chances)
 
 

@@ -1,7 +1,7 @@
 """Settles on one reading of a sighted sheet, and says what is doubtful about it."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache
 from math import exp, prod
 
 from scanner.options import Options
@@ -21,8 +21,7 @@ RARITY = {"impossible": 0.002, "lock-not-crossed": 0.05, "lock-only": 0.1}
 # A cell below SURE is asked about. So is one whose own ink gives the reading less than OVERRULED,
 # since rules and sums must not quietly mend what is clearly written.
 SURE = 0.95
-OVERRULED = 0.02
-SURE_TO_ACCUSE = 0.99
+OVERRULED = 0.1
 
 _TROUBLES: dict[Trouble, tuple[Severity, str]] = {
     "covered": ("review", "Something covers {}. Check it, or clear the sheet and try again."),
@@ -34,7 +33,7 @@ _TROUBLES: dict[Trouble, tuple[Severity, str]] = {
 }
 
 
-def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
+def interpret(sighting: Sighting, options: Options, sure: float = SURE) -> ScoredSheet:
     def sheet_of(cells: Cells) -> Sheet:
         if sighting.layout.game == "qwinto":
             return QwintoSheet.from_cells(cells, options.qwinto_scoring, options.skip_penalty)
@@ -44,7 +43,11 @@ def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
         sheet = sheet_of(cells)
         rarity = prod(RARITY.get(f.code, RARITY.get(f.severity, 1)) for f in sheet.findings())
         if isinstance(sheet, QwintoSheet):
-            rarity *= prod(_usualness(tuple(row)) for row in sheet.numbers.values())
+            rarity *= prod(
+                _usualness(n, place)
+                for row in sheet.numbers.values()
+                for place, n in enumerate(row, 1)
+            )
         return rarity * (written.support(sheet, line) if line else 1)
 
     boxes = set(sighting.boxes.sums) - sighting.out_of_frame
@@ -55,25 +58,23 @@ def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
     cells, chances = weigh({name: each.chances for name, each in evidence.items()}, plausibility)
     sheet = sheet_of(cells)
     confidence = dict.fromkeys(sheet.cells(), 0.0) | {
-        name: chances[name][cells[name]] * min(1, sum(each.chances.values()))
-        for name, each in evidence.items()
+        name: chances[name][cells[name]] for name in evidence
     }
     doubts = [
         *_sheet_doubts(sighting, sheet, cells),
         *_troubles(sheet, evidence),
-        *_unclear_cells(sheet, cells, evidence, chances, confidence),
+        *_unclear_cells(
+            sheet, cells, evidence, chances, {n for n in cells if confidence[n] >= sure}
+        ),
     ]
     rounded = {name: round(max(0.0, value), 4) for name, value in confidence.items()}
     return ScoredSheet(sheet, written.legible_sums(sheet, line), doubts, confidence=rounded)
 
 
-@lru_cache(maxsize=4096)
-def _usualness(row: tuple[int | None, ...]) -> float:
+@cache
+def _usualness(number: int | None, place: int) -> float:
     """Players spread their numbers along the row, and three dice seldom make 17 or 18."""
-    return prod(
-        0.6 if n is None else 0.15 + exp(-(((n - 1.55 * place - 0.6) / 4.5) ** 2))
-        for place, n in enumerate(row, 1)
-    )
+    return 0.6 if number is None else 0.15 + exp(-(((number - 1.55 * place - 0.6) / 4.5) ** 2))
 
 
 def _doubt(
@@ -91,7 +92,9 @@ def _sheet_doubts(sighting: Sighting, sheet: Sheet, cells: Cells) -> Iterator[Do
         )
         yield _doubt(sheet, "unfamiliar-sheet", message)
     if not sighting.boxes.penalties_sure:
-        message = f"The four penalty boxes were not all found. Is {sheet.penalties} the right count?"
+        message = (
+            f"The four penalty boxes were not all found. Is {sheet.penalties} the right count?"
+        )
         yield _doubt(sheet, "penalties-not-found", message, *PENALTY_BOXES)
     elif sheet.penalties == 1 and cells[PENALTY_BOXES[-1]]:
         message = "Only the last penalty box looks marked. Is that a penalty, or part of the print?"
@@ -113,19 +116,19 @@ def _unclear_cells(
     cells: Cells,
     evidence: Mapping[str, Evidence],
     chances: Mapping[str, Chances],
-    confidence: Mapping[str, float],
+    confident: set[str],
 ) -> Iterator[Doubt]:
-    accused = {cell for f in sheet.findings() if f.severity == "impossible" for cell in f.cells}
     for name, each in evidence.items():
         value, own = cells[name], each.chances[cells[name]]
-        sure = confidence[name] >= SURE and own >= (SURE_TO_ACCUSE if name in accused else OVERRULED)
+        sure = name in confident and own >= OVERRULED
         if sure or each.trouble not in (None, "blacked-out"):
             continue
         if isinstance(sheet, QwintoSheet) and name not in PENALTY_BOXES:
             rivals = [rival for rival in each.chances if rival != value] or [None]
             rival = max(rivals, key=lambda n: (chances[name].get(n, 0), each.chances.get(n, 0)))
+            place = sheet.describe(name).capitalize()
             first, second = ("empty" if n is None else n for n in (value, rival))
-            message = f"Is {sheet.describe(name)} {first} or {second}? It was scored as {first}."
+            message = f"{place} could be {first} or {second}. It was scored as {first}."
         else:
             counted = "counted" if value else "not counted"
             message = f"Is {sheet.describe(name)} crossed? It was {counted}."

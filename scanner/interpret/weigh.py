@@ -7,7 +7,7 @@ from scanner.rules.sheet import Cells
 
 from .evidence import Chances
 
-FAINTEST = 1e-4  # a reading with less chance than this is not considered, whatever it would mend
+FAINTEST = 0.001  # a reading with less chance than this is not considered, whatever it would mend
 MOST_SHEETS = 400
 
 Changes = frozenset[tuple[str, int | None]]  # how a sheet differs from what the ink alone says
@@ -46,9 +46,11 @@ def weigh(
                 waiting.add(rival)
 
     total = sum(weights.values())
-    shares: dict[str, Chances] = {name: defaultdict(float, {plain[name]: 1.0}) for name in ink}
+    # What was too faint to consider, or is no reading at all, stays in doubt.
+    considered = {name: sum(c for c in ink[name].values() if c >= FAINTEST) for name in ink}
+    shares: dict[str, Chances] = {n: defaultdict(float, {plain[n]: considered[n]}) for n in ink}
     for changes, weight in weights.items():
         for name, value in changes:
-            shares[name][value] += weight / total
-            shares[name][plain[name]] -= weight / total
+            shares[name][value] += considered[name] * weight / total
+            shares[name][plain[name]] -= considered[name] * weight / total
     return plain | dict(max(weights, key=weights.__getitem__)), shares

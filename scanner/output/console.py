@@ -29,7 +29,9 @@ class Summary:
             findings = [f for each in (*result.sheets, result.table) if each for f in each.findings]
             codes = [finding.code for finding in findings if finding.severity != "note"]
             codes += [each.code for each in ([result.error] if result.error else result.unread)]
-            self._named.append(f"  {page_name(result) or 'table'}: {', '.join(dict.fromkeys(codes))}")
+            self._named.append(
+                f"  {page_name(result) or 'table'}: {', '.join(dict.fromkeys(codes))}"
+            )
 
     @property
     def all_ok(self) -> bool:
@@ -39,12 +41,16 @@ class Summary:
         counts = {status: self.statuses[status] for status in ("ok", "review", "impossible")}
         counts |= {"not read": self.unread, "failed": self.errors}
         tally = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-        text = f"{counted(self.statuses.total(), 'sheet')} on {counted(self.pages, 'page')}: {tally}."
+        text = (
+            f"{counted(self.statuses.total(), 'sheet')} on {counted(self.pages, 'page')}: {tally}."
+        )
         if self.passed_over:
             text += f" Passed over {self.passed_over:,} (hidden, system or rollscan's own files)."
         if self._named and self.pages > 1:
             more = self.to_check - len(self._named)
-            text = "\n".join([text, "To check:", *self._named, *[f"  and {more:,} more"] * (more > 0)])
+            text = "\n".join(
+                [text, "To check:", *self._named, *[f"  and {more:,} more"] * (more > 0)]
+            )
         return text
 
 

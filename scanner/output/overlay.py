@@ -60,7 +60,9 @@ def _annotated(flat: Image, boxes: dict[str, Box], sheet: ScoredSheet) -> Image:
         label = "" if value is None else str(value) if in_grid or name in sheet.written else "X"
         _tag(image, label + "?" * (name in flagged), (x, top_left[1] - 3), colour, 0.45)
     sums = " + ".join(str(points) for points in sheet.marks.sums.values() if points) or "0"
-    caption = f"{sheet.marks.game.title()}: {sums.replace('+ -', '- ')} = {sheet.total} ({sheet.status})"
+    caption = (
+        f"{sheet.marks.game.title()}: {sums.replace('+ -', '- ')} = {sheet.total} ({sheet.status})"
+    )
     _tag(image, caption, (image.shape[1] / 2, len(image) - 20), COLOURS[sheet.status], 0.7)
     return image
 

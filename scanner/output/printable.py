@@ -8,6 +8,7 @@ from reportlab.lib import pagesizes
 from reportlab.lib.colors import Color, HexColor, black, linearlyInterpolatedColor, white
 from reportlab.pdfgen.canvas import Canvas
 
+from scanner.rules.sheet import PENALTY_BOXES
 from scanner.vision.layouts import Cell, Kind, Layout
 
 Paper = Literal["a4", "letter"]
@@ -36,13 +37,15 @@ def printable_pdf(
     file = io.BytesIO()
     canvas = Canvas(file, page, invariant=True)
     canvas.setTitle(f"{layout.game.title()} score sheets")
-    sheet = _Sheet(canvas, layout, ink_saver)
+    sheet = BlankSheet(canvas, layout, ink_saver)
     room = (page[0] - 2 * MARGIN) / columns, (page[1] - 2 * MARGIN) / rows
     pitch = min(room[0] / (WIDTH + 0.5), room[1] / (sheet.height + 0.5))
     for index in range(per_page):
         row, column = divmod(index, columns)
         canvas.saveState()
-        canvas.translate(MARGIN + (column + 0.5) * room[0], page[1] - MARGIN - (row + 0.5) * room[1])
+        canvas.translate(
+            MARGIN + (column + 0.5) * room[0], page[1] - MARGIN - (row + 0.5) * room[1]
+        )
         canvas.scale(pitch, -pitch)
         canvas.translate(-LEFT - WIDTH / 2, -TOP - sheet.height / 2)
         sheet.draw()
@@ -55,14 +58,15 @@ def _tint(colour: Color, amount: float) -> Color:
     return linearlyInterpolatedColor(colour, white, 0, 1, amount)
 
 
-class _Sheet:
-    """Draws in pitches, y pointing down."""
+class BlankSheet:
+    """Draws in pitches, y pointing down, and notes where it puts each box outside the grid."""
 
     def __init__(self, canvas: Canvas, layout: Layout, ink_saver: bool) -> None:
         self.canvas, self.layout, self.ink_saver = canvas, layout, ink_saver
         self.extras_y = layout.heights[-1] + 1.35
         self.score_y = self.extras_y + 1.5
         self.height = self.score_y + 0.85 - TOP
+        self.boxes: dict[str, tuple[float, float, float, float]] = {}
 
     def draw(self) -> None:
         self.box(5.5, TOP + self.height / 2, WIDTH, self.height, None, _tint(SLATE, 0.6), 0.3)
@@ -76,12 +80,10 @@ class _Sheet:
         if self.layout.game == "qwixx":
             self.points_table()
             self.text("Penalties: -5 each", 10.35, self.extras_y - 0.38, 0.24)
-            for i in range(4):
-                self.box(9.3 + 0.7 * i, self.extras_y + 0.2, 0.58, 0.58, white, SLATE, 0.08)
+            self.penalty_boxes(9.3, self.extras_y + 0.2, 0.7)
         else:
             self.text("Misthrows: -5 each", 2, self.extras_y, 0.32)
-            for i in range(4):
-                self.box(4.3 + i, self.extras_y, 0.78, 0.78, white, SLATE, 0.12)
+            self.penalty_boxes(4.3, self.extras_y, 0.95)
         self.score_line()
 
     def ink(self, name: str) -> Color:
@@ -125,6 +127,11 @@ class _Sheet:
                 self.canvas.wedge(x - 0.35, y - 0.35, x + 0.35, y + 0.35, start, 180, 0, 1)
         self.text(cell.printed, x, y, 0.44, black)
 
+    def penalty_boxes(self, x: float, y: float, step: float) -> None:
+        for i, name in enumerate(PENALTY_BOXES):
+            self.boxes[name] = x + i * step, y, 0.83 * step, 0.83 * step
+            self.box(*self.boxes[name], white, SLATE, 0.12 * step)
+
     def points_table(self) -> None:
         most = 15 if len(self.layout.heights) > 4 else 12
         step, y = 8.3 / most, self.extras_y
@@ -143,17 +150,19 @@ class _Sheet:
         crowded = len(names) > 5
         width, x = (0.9, -0.2) if crowded else (1.25, 0.2)
         for name, following in zip(names, [*names[1:], "total"], strict=True):
+            self.boxes[name] = x, y, width, 0.9
             if "bonus" in name:
                 self.pentagon(x, y, width, SLATE)
             else:
-                self.box(x, y, width, 0.9, white, self.ink(name), 0.16, line=0.05)
+                self.box(*self.boxes[name], white, self.ink(name), 0.16, line=0.05)
             sign = {"penalties": "\N{EN DASH}", "total": "=", "bonus-1": "+"}.get(following, "")
             sign = sign or "+" * (not crowded)
             gap = (0.42 if sign else 0.1) if crowded else 0.62
             self.text(sign, x + (width + gap) / 2, y, 0.42)
             x += width + gap
         left = x - width / 2
-        self.box((left + 11.65) / 2, y, 11.65 - left, 0.9, white, black, 0.16, line=0.06)
+        self.boxes["total"] = (left + 11.65) / 2, y, 11.65 - left, 0.9
+        self.box(*self.boxes["total"], white, black, 0.16, line=0.06)
 
     def box(
         self,
@@ -179,7 +188,13 @@ class _Sheet:
         self.canvas.drawPath(path, edge is not None, 1)
 
     def text(
-        self, text: str, x: float, y: float, size: float, colour: Color = SLATE, centred: bool = True
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Color = SLATE,
+        centred: bool = True,
     ) -> None:
         canvas = self.canvas
         canvas.saveState()

@@ -20,10 +20,10 @@ _HEAD = f"""<!doctype html><!-- {SIGNATURE} -->
  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>Score sheets</title>
 <style>
-body {{ font: 16px/1.45 system-ui, sans-serif; margin: 1.5rem; background: #f6f4ef; color: #1d2433 }}
+body {{ font: 16px/1.45 system-ui, sans-serif; margin: 1.5rem; background: #f6f4ef }}
 section {{ display: grid; gap: 1rem; align-items: start;
   grid-template-columns: repeat(auto-fill, minmax(min(100%, 28rem), 1fr)) }}
-article {{ background: white; border-radius: .6rem; padding: .2rem 1rem .6rem; break-inside: avoid }}
+article {{ background: white; border-radius: .6rem; padding: .2rem 1rem; break-inside: avoid }}
 h3 {{ overflow-wrap: anywhere; margin-bottom: 0 }} img {{ width: 100%; border-radius: .3rem }}
 .ok {{ color: #00693a }} .review {{ color: #9a4d00 }} .impossible, .error {{ color: #b80028 }}
 </style>

@@ -35,7 +35,9 @@ class Scorecards:
             self._names += [sheet_name(result, i) for i in range(len(result.sheets))]
         if result.error:
             message = f": {printable(result.error.message)}\n"
-            yield Text.assemble((page_name(result), "bold"), "  ", (result.error.code, "red"), message)
+            yield Text.assemble(
+                (page_name(result), "bold"), "  ", (result.error.code, "red"), message
+            )
             return
         for index, sheet in enumerate(result.sheets):
             yield from _scorecard(sheet_name(result, index), sheet)

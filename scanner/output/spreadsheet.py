@@ -73,4 +73,6 @@ def _add_outcome(sheets: list[Row], table: Table) -> None:
     for index in table.winners:
         row = sheets[index]
         row["winner"] = "provisional" if table.provisional else "yes"
-        row["findings"] = " ".join([str(row["findings"]), *(f.message for f in table.findings)]).strip()
+        row["findings"] = " ".join(
+            [str(row["findings"]), *(f.message for f in table.findings)]
+        ).strip()

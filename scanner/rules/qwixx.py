@@ -180,7 +180,9 @@ class QwixxSheet(Sheet):
             last, before = self.printed[colour][-1], len(self.crossed[colour]) - 1
             if colour not in closed:
                 if colour in self.locks:
-                    message = f"The {colour} lock is marked without the {last}, so it scores nothing."
+                    message = (
+                        f"The {colour} lock is marked without the {last}, so it scores nothing."
+                    )
                     yield Finding("lock-only", "note", message, (self._lock(colour),))
             elif before < CROSSES_TO_LOCK:
                 message = f"The {colour} {last} needs five crosses before it, but has {before}."

@@ -49,5 +49,5 @@ def _wrong_boxes(sheet: Sheet, written: Mapping[str, int]) -> list[str]:
     fair, sums = fair_entries(sheet), sheet.sums
     wrong = [box for box in fair if box in written and written[box] not in fair[box]]
     claimed = [box for box in BONUSES if box in fair and written.get(box)]
-    twice = Counter(written[box] for box in claimed) - Counter(sums.get(box) for box in BONUSES)
+    twice = Counter(written[box] for box in claimed) - Counter(sums.get(box, 0) for box in BONUSES)
     return wrong + [box for box in claimed if written[box] in twice and box not in wrong]

@@ -73,5 +73,7 @@ def _qwinto(sheets: Sequence[QwintoSheet], out: int) -> Iterator[Breach]:
         yield "uneven-turns", f"{problem} No run of turns gives that."
     last_rolls = [{n for c in s.full_rows for n in s.written(c)} for s in finishers]
     if len(finishers) > 1 and not set.intersection(*last_rolls):
-        problem = "Several players have two full rows, but no one roll could have finished them all."
+        problem = (
+            "Several players have two full rows, but no one roll could have finished them all."
+        )
         yield "no-common-last-roll", problem

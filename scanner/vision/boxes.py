@@ -83,7 +83,9 @@ def _penalty_boxes(peaks: Peaks) -> tuple[dict[str, Box], bool]:
     if scores[best] < 1.2:
         return {}, False
     support, nearest = supports[best].max(axis=1), supports[best].argmax(axis=1)
-    points = np.where(support[:, None] > 0.2, (peaks.points[nearest] + groups[best]) / 2, groups[best])
+    points = np.where(
+        support[:, None] > 0.2, (peaks.points[nearest] + groups[best]) / 2, groups[best]
+    )
     size = np.average(peaks.sizes[nearest], axis=0, weights=support)
     rivals = np.abs(groups - groups[best]).max(axis=(1, 2)) > 0.6 * length[best]
     sure = support.min() > 0.15 and scores[best] - scores[rivals].max(initial=0) > 0.15

@@ -62,7 +62,9 @@ def unbend(flat: Image, straight: Floats, seen: Floats) -> Image:
     height, width = flat.shape[:2]
     mesh = np.mgrid[7.5:height:16, 7.5:width:16][::-1].transpose(1, 2, 0)
     shift = spline(mesh.reshape(-1, 2)).reshape(mesh.shape) - mesh
-    sources = cv2.resize(shift, (width, height)) + np.mgrid[:height, :width][::-1].transpose(1, 2, 0)
+    sources = cv2.resize(shift, (width, height)) + np.mgrid[:height, :width][::-1].transpose(
+        1, 2, 0
+    )
     x, y = cv2.split(sources.astype(np.float32))
     return cv2.remap(flat, x, y, cv2.INTER_LINEAR, borderValue=OUTSIDE)
 

@@ -1,4 +1,4 @@
-"""What is printed on each supported sheet, as data. Every edition of a variant shares its layout."""
+"""What is printed on each supported sheet, as data. All editions of a variant share a layout."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -9,14 +10,15 @@ import numpy as np
 from .arrays import Floats, Image, project
 from .deskew import resized
 from .lattice import Fit, fit_grids
-from .locate import GRID, HeatMaps
+from .locate import GRID, HeatMaps, Peaks
 from .sighting import Sighting, examine
 from .verify import Verdict
 
 # The search sizes, as the side of a square of the same area, in the order they are tried.
 FIRST_LOOK, CLOSER, FARTHER, CLOSEST = 352, 704, 208, 1150
-SMALL_PITCH = 14  # at the first look: cells this small may have smaller neighbours, unseen
+SMALL_PITCH = 14  # cells that look this small may have smaller neighbours, unseen
 READABLE_PITCH = 40
+MOST_GRIDS = 16
 
 
 @dataclass(frozen=True)
@@ -32,26 +34,35 @@ def find_sheets(photo: Photo) -> list[Sighting]:
     """The sheets, readable or not, in reading order."""
     sightings: list[Sighting] = []
     for side in (FIRST_LOOK, CLOSER, FARTHER, CLOSEST):
-        zoom = min(side / np.sqrt(photo.width * photo.height), 4096 / max(photo.width, photo.height))
-        if zoom > 2 and side in (CLOSER, CLOSEST):
+        zoom = min(
+            side / np.sqrt(photo.width * photo.height), 4096 / max(photo.width, photo.height)
+        )
+        if (side == FARTHER and _any_read(sightings)) or (side > FIRST_LOOK and zoom > 2):
             continue
         image = photo.at_least(zoom)
         small = resized(image, zoom * photo.width / image.shape[1])
         peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, 0.25)
-        unexplained = peaks.strength > 0.4
-        smallest = np.inf
-        for fits in fit_grids(peaks):
-            smallest = min(smallest, fits[0].pitch * zoom)
-            if side == FIRST_LOOK and smallest < SMALL_PITCH and zoom <= 1:
-                break
+        grids = list(islice(fit_grids(peaks), MOST_GRIDS))
+        too_small = zoom <= 1 and any(fits[0].pitch * zoom < SMALL_PITCH for fits in grids)
+        if too_small and side == FIRST_LOOK:
+            continue
+        for fits in grids:
             sightings = _with_sheet(sightings, photo, fits)
-        for sighting in sightings:
-            unexplained &= ~_inside(sighting, peaks.points)
-        all_read = sightings and all(each.verdict is Verdict.SHEET for each in sightings)
-        settled = all_read and unexplained.sum() < 6 and smallest >= SMALL_PITCH
-        if settled or (side != FIRST_LOOK and any(each.numbers for each in sightings)):
+        enough = _any_read(sightings) and not too_small
+        if enough and (side != FIRST_LOOK or _explain(sightings, peaks)):
             break
     return _in_reading_order(sightings)
+
+
+def _any_read(sightings: list[Sighting]) -> bool:
+    return any(each.verdict.readable for each in sightings)
+
+
+def _explain(sightings: list[Sighting], peaks: Peaks) -> bool:
+    """Whether these are all sure sheets, with no cells left over to suggest another."""
+    clear = peaks.points[peaks.strength > 0.4]
+    left_over = ~np.any([_inside(each, clear) for each in sightings], axis=0)
+    return left_over.sum() < 6 and all(each.verdict is Verdict.SHEET for each in sightings)
 
 
 def _with_sheet(sightings: list[Sighting], photo: Photo, fits: list[Fit]) -> list[Sighting]:

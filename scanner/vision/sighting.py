@@ -50,8 +50,7 @@ def examine(image: Image, fit: Fit, full_width: int) -> Sighting:
     crossed_in = {name: box for name, box in boxes.cells.items() if name not in written_in}
     marks = read_marks(flat, crossed_in | boxes.penalties)
     layout, verdict = verify(fit.layout, boxes, marks, cut)
-    readable = verdict in (Verdict.SHEET, Verdict.UNFAMILIAR)
-    numbers = read_numbers(flat, written_in | boxes.sums) if readable else {}
+    numbers = read_numbers(flat, written_in | boxes.sums) if verdict.readable else {}
 
     # Paper edges vanish on a pale table, so the corners are those of the print.
     left, top = (places[:, :2] - places[:, 2:] / 2).min(axis=0) - 0.3 * PITCH

@@ -21,6 +21,10 @@ class Verdict(Enum):
     UNCLEAR = 4
     NO_SHEET = 5
 
+    @property
+    def readable(self) -> bool:
+        return self in (Verdict.SHEET, Verdict.UNFAMILIAR)
+
 
 def verify(
     layout: Layout, boxes: Boxes, marks: Mapping[str, MarkReading], out_of_frame: frozenset[str]
@@ -49,8 +53,9 @@ def _likelihood(layout: Layout, marks: Mapping[str, MarkReading]) -> float:
     for row in range(len(layout.heights)):
         cells = [cell for cell in layout.cells if cell.row == row and cell.kind is Kind.NUMBER]
         hues = np.log(np.reshape([marks[cell.name].hue for cell in cells], (-1, HUES)) + 0.02)
-        # A mixed row may have any colours, and any other row any one colour.
-        likelihood += -np.log(HUES) * len(cells) if layout.mixed_colours else hues.sum(axis=0).max()
+        # A mixed row may have any colours, at a price; any other row has any one colour.
+        mixed, plain = hues.max(axis=1).sum() - 5, hues.sum(axis=0).max()
+        likelihood += mixed if layout.mixed_colours else plain
     return float(likelihood)
 
 

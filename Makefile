@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export ORT_DISABLE_TELEMETRY := 1
+
+# Debian's names for the fonts that training draws with.
+FONTS := breip bwht cabin cantarell comic-neue crosextra-carlito dancingscript dejavu-core \
+	dkg-handwriting dustin ecolier-court humor-sans klee kristi lato league-spartan liberation2 \
+	open-sans oxygen play quicksand roboto-unhinted rufscript seto sjfonts tlwg-purisa-ttf \
+	tomsontalks urw-base35 yusei-magic
+
+.PHONY: demo test lint samples benchmarks fonts train-locator train-marks train-numbers
+
+demo: .venv/installed
+	$(BIN)/rollscan score sample_sheets
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev .venv/installed-train
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+samples: .venv/installed
+	$(BIN)/python -m models.training.samples
+
+benchmarks: .venv/installed-dev
+	for each in speed batch server; do $(BIN)/python -m benchmarks.$$each || exit; done
+
+fonts:
+	apt-get install -y --no-install-recommends $(addprefix fonts-,$(FONTS)) fonts-dejavu-extra
+
+train-locator train-marks train-numbers: train-%: .venv/installed-train
+	$(BIN)/python -m models.training.train $* --data "$(or $(DATA),$(error Set DATA to the training data folder))"
+
+.venv/installed: pyproject.toml
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[$*]'
+	touch $@

@@ -1,0 +1,90 @@
+"""The routes that store nothing: scanning, scoring and printing."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Request, Response
+
+from scanner import Result, schema
+from scanner.result import Game, ScoredSheet
+from scanner.rules import QwixxSheet
+
+from . import shapes
+from .shapes import problems
+from .uploads import MOST_FILES, MOST_MEGABYTES, MOST_PAGES
+
+router = APIRouter(prefix="/api", tags=["scoring"], responses=problems(413))
+
+# The body is parsed by hand, to enforce the limits as it streams, so it is described by hand too.
+_FORM: dict[str, Any] = shapes.ScanOptions.model_json_schema() | {"required": ["files"]}
+_FORM["properties"]["files"] = {
+    "type": "array",
+    "items": {"type": "string", "format": "binary"},
+    "minItems": 1,
+    "maxItems": MOST_FILES,
+    "description": f"Images or PDFs, each of up to {MOST_MEGABYTES} MB and {MOST_PAGES} pages.",
+}
+_INVALID = {"application/json": {"schema": {"$ref": "#/components/schemas/HTTPValidationError"}}}
+
+
+@router.post(
+    "/scans",
+    response_model=shapes.Scans,
+    response_model_exclude_unset=True,
+    responses={**problems(408, 503), 422: {"description": "Malformed.", "content": _INVALID}},
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}
+    },
+)
+async def scan(request: Request) -> dict[str, Any]:
+    """Scores every sheet in the files. A bad file is an `error` in its own result."""
+    results: list[Result] = await request.app.state.queue.scan(request)
+    table = Game(*results).table()
+    pictures = [_picture(sheet) for result in results for sheet in result.sheets if sheet.picture]
+    return {
+        "results": [result.to_dict() for result in results],
+        "table": table and table.to_dict(),
+        **({"pictures": pictures} if pictures else {}),
+    }
+
+
+@router.post("/score", response_model=schema.AnySheet, response_model_exclude_unset=True)
+def score(sheet: Annotated[schema.AnySheet, Body()]) -> dict[str, Any]:
+    """Scores and checks a sheet's marks, as after a correction."""
+    return sheet.scored().to_dict()
+
+
+@router.post("/table", response_model=schema.Table | None, response_model_exclude_unset=True)
+def table(game: shapes.Sheets) -> dict[str, Any] | None:
+    """Ranks and checks the sheets of one game. Null unless two or more are played."""
+    outcome = Game(Result("", sheets=[sheet.scored() for sheet in game.sheets])).table()
+    return outcome.to_dict() if outcome else None
+
+
+@router.get(
+    "/printable/{game}.pdf",
+    response_class=Response,
+    responses={200: {"content": {"application/pdf": {}}}},
+)
+def printable(
+    game: Literal["qwixx", "qwinto"], paper: Literal["a4", "letter"] = "a4", ink_saver: bool = False
+) -> Response:
+    """Four blank sheets on a page."""
+    from scanner.output.printable import printable_pdf
+    from scanner.vision.layouts import layout_of
+
+    pdf = printable_pdf(layout_of(game, "classic"), paper, ink_saver=ink_saver)
+    return Response(pdf, media_type="application/pdf")
+
+
+def _picture(sheet: ScoredSheet) -> dict[str, Any]:
+    assert sheet.picture
+    marks, boxes = sheet.marks, sheet.picture.boxes
+    rows = marks.printed if isinstance(marks, QwixxSheet) else {}
+    printed = {f"{row}:{i}": n for row, numbers in rows.items() for i, n in enumerate(numbers, 1)}
+    on_line = {box: f"the {box} box" for box in boxes if ":" not in box}
+    cells = {
+        name: {"label": on_line.get(name) or marks.describe(name), "box": box}
+        | ({"printed": printed[name]} if name in printed else {})
+        for name, box in boxes.items()
+    }
+    return {"image": shapes.data_url(sheet.picture.jpeg), "cells": cells}

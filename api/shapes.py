@@ -1,0 +1,175 @@
+"""What the routes take and give, beyond the sheets and results in `scanner.schema`."""
+
+import base64
+import io
+import unicodedata
+from typing import Annotated, Any, Literal, Self
+
+from PIL import Image
+from pydantic import AfterValidator, BaseModel, Field, model_validator
+
+from scanner import schema
+from scanner.output import SIGNATURE
+from scanner.rules.qwinto import MOST_SKIP_PENALTY, Scoring
+from scanner.schema import AnySheet, Number, Shape, Text
+
+MOST_PLAYERS = 12
+MOST_GAMES = 200
+_JPEG_URL = "data:image/jpeg;base64,"
+
+
+def _name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not name or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise ValueError("a name needs at least one letter, and no control characters")
+    return name
+
+
+Name = Annotated[str, Field(min_length=1, max_length=40), AfterValidator(_name)]
+Version = Annotated[
+    int, Field(ge=0, le=2**53, description="The version that you last saw; 0 if there was none.")
+]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def problems(*codes: int) -> dict[int | str, dict[str, Any]]:
+    meanings = {
+        404: "No such night, game or entry.",
+        408: "The upload stalled.",
+        409: "Someone else changed this first, or it clashes with what is there.",
+        413: "Past a limit.",
+        503: "The queue is full. Try again after Retry-After seconds.",
+        507: "The data folder is full.",
+    }
+    return {code: {"model": Problem, "description": meanings[code]} for code in codes}
+
+
+class Cell(Shape):
+    label: Text
+    box: list[float] = Field(
+        min_length=4, max_length=4, description="Centre, width and height, as shares of the image."
+    )
+    printed: Number | None = None
+
+
+class Picture(Shape):
+    """A deskewed sheet, and where its cells are."""
+
+    image: str = Field(max_length=400_000, description="A JPEG, as a data URL.")
+    cells: dict[Text, Cell] = Field(max_length=100)
+
+
+class NewPicture(Picture):
+    """A picture exactly as POST /api/scans gave it."""
+
+    @property
+    def jpeg(self) -> bytes:
+        return base64.b64decode(self.image.removeprefix(_JPEG_URL), validate=True)
+
+    @model_validator(mode="after")
+    def _is_ours(self) -> Self:
+        """Only the header is read. This keeps original photos and their EXIF out of the store."""
+        try:
+            info = Image.open(io.BytesIO(self.jpeg), formats=["JPEG"]).info
+        except (ValueError, OSError, Image.DecompressionBombError):
+            info = {}
+        if info.get("comment") != SIGNATURE.encode() or "exif" in info:
+            raise ValueError("image: send back the picture that the scan gave")
+        return self
+
+
+def data_url(jpeg: bytes) -> str:
+    return _JPEG_URL + base64.b64encode(jpeg).decode()
+
+
+class ScanOptions(BaseModel):
+    qwinto_scoring: Scoring = "official"
+    skip_penalty: int = Field(0, ge=0, le=MOST_SKIP_PENALTY)
+    pictures: bool = Field(False, description="Also return each deskewed sheet.")
+
+
+class Scans(Shape):
+    results: list[schema.Result]
+    table: schema.Table | None
+    pictures: list[Picture] = Field([], description="If asked for: one a sheet, in their order.")
+
+
+class Sheets(Shape):
+    sheets: list[AnySheet] = Field(max_length=72)
+
+
+class Rules(Shape):
+    game: Literal["qwixx", "qwinto"] = "qwixx"
+    scoring: Scoring = "official"
+    skip_penalty: int = Field(0, ge=0, le=MOST_SKIP_PENALTY)
+
+
+class NewNight(Rules):
+    players: list[Name] = Field(min_length=1, max_length=MOST_PLAYERS)
+
+
+class NewPlayer(Shape):
+    name: Name
+
+
+class Renaming(NewPlayer):
+    was: Text
+
+
+class GameChange(Rules):
+    version: Version = 0
+
+
+class EntryChange(Shape):
+    """A sheet or a typed total. A sheet sent without a picture keeps the entry's present one."""
+
+    version: Version = 0
+    total: Number | None = None
+    sheet: AnySheet | None = None
+    picture: NewPicture | None = None
+
+    @model_validator(mode="after")
+    def _is_one_or_other(self) -> Self:
+        if (self.total is None) == (self.sheet is None) or (self.picture and not self.sheet):
+            raise ValueError("total: give either a total, or a sheet with or without its picture")
+        return self
+
+
+class Entry(Shape):
+    player: int
+    version: int
+    total: int
+    sheet: AnySheet | None
+    picture: str | None = Field(description="Where to get the sheet's Picture.")
+
+
+class Game(Rules):
+    number: int
+    version: int
+    entries: list[Entry]
+    winners: list[int]
+    provisional: bool
+    findings: list[schema.Finding]
+
+
+class Player(Shape):
+    id: int
+    name: str
+    total: int
+    place: int
+    running: list[int] = Field(description="The total after each game that has an entry.")
+
+
+class Night(Shape):
+    id: str
+    link: str
+    started: str
+    version: int
+    players: list[Player]
+    games: list[Game]
+    next_game: int
+    winners: list[int]
+    provisional: bool

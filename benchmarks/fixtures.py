@@ -1,0 +1,45 @@
+"""Photos to time, and the measuring of memory."""
+
+import io
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PIL import Image as Pillow
+
+from models.training import games, photos
+from models.training.material import Material
+
+TWELVE_MEGAPIXELS, SMALL = (4032, 3024), (1600, 1200)
+
+
+def photo(seed: int, size: tuple[int, int]) -> bytes:
+    """Qwixx for an even seed and Qwinto for an odd one, with the sums written, at quality 90."""
+    rng = np.random.default_rng(seed)
+    sheet = games.play(rng, ("qwixx", "qwinto")[seed % 2], "classic", 2)[0]
+    page = photos.filled_in(rng, Material(), sheet, photos.right_sums(sheet), tidy=True)
+    file = io.BytesIO()
+    Pillow.fromarray(photos.photograph(rng, Material(), [page], size)).save(
+        file, "JPEG", quality=90
+    )
+    return file.getvalue()
+
+
+def folder_of(folder: Path, jpegs: list[bytes], count: int) -> Path:
+    """`count` files that cycle through the photos, as hard links."""
+    folder.mkdir()
+    for i in range(count):
+        if i < len(jpegs):
+            (folder / f"{i}.jpg").write_bytes(jpegs[i])
+        else:
+            (folder / f"{i}.jpg").hardlink_to(folder / f"{i % len(jpegs)}.jpg")
+    return folder
+
+
+def megabytes(pid: int) -> list[float]:
+    """The resident memory of a process, then of each of its workers."""
+    with suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        return [each.memory_info().rss / 1e6 for each in (parent, *parent.children())]
+    return [0]

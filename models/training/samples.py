@@ -1,0 +1,139 @@
+"""Makes sample_sheets/: python -m models.training.samples"""
+
+import io
+import json
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pypdfium2
+from PIL import Image as Pillow
+from reportlab.pdfgen.canvas import Canvas
+
+from scanner.output import printable
+from scanner.result import ScoredSheet
+from scanner.rules import QwintoSheet, QwixxSheet
+from scanner.rules.sheet import Sheet
+from scanner.vision.deskew import PITCH
+from scanner.vision.layouts import Kind, Layout, layout_of
+
+from . import clutter, games
+from .canvas import Field, Page
+from .material import Material
+from .photos import filled_in, photograph, right_sums
+
+_ = None
+QWIXX_73 = QwixxSheet(
+    {
+        "red": [2, 4, 5, 7, 8, 10],
+        "yellow": [2, 3, 5, 6, 8, 9, 12],
+        "green": [11, 9, 6],
+        "blue": [12, 10, 8, 7, 4],
+    },
+    locks=["yellow"],
+    penalties=1,
+)
+QWIXX_76 = QwixxSheet(
+    {
+        "red": [2, 3, 4, 6, 7, 9, 10, 12],
+        "yellow": [4, 6, 7, 9],
+        "green": [12, 11, 9, 8, 7, 5, 4],
+        "blue": [10, 7],
+    },
+    locks=["red"],
+    penalties=2,
+)
+LOCKED_EARLY = QwixxSheet(
+    {"red": [4, 7, 9, 12], "yellow": [3, 5, 6], "green": [10, 8], "blue": [11, 9, 8, 6]}, ["red"]
+)
+QWINTO_43 = QwintoSheet(
+    {
+        "orange": [_, 5, _, _, 10, 13, _, 17, _],
+        "yellow": [2, 3, 7, 8, 10, 11, 12, 15, 16],
+        "purple": [2, 4, _, 6, 7, _, 9, 11, _],
+    },
+    penalties=2,
+)
+QWINTO_28 = QwintoSheet(
+    {
+        "orange": [2, 3, 6, 9, 11, 12, 13, 15, 16],
+        "yellow": [1, 3, 4, 5, _, 12, 13, _, _],
+        "purple": [1, 3, _, 6, 7, _, _, 10, _],
+    },
+    penalties=3,
+)
+NOT_RISING = QwintoSheet(
+    {
+        "orange": [3, 5, 9, 7, _, 12, _, 15, _],
+        "yellow": [2, _, 6, _, 10, _, 13, _, _],
+        "purple": [_, 4, _, 8, _, 11, _, _, 16],
+    },
+    penalties=1,
+)
+
+
+def own_design(layout: Layout, ink_saver: bool = False) -> Page:
+    """The sheet of `rollscan print`, rendered from its PDF and cut out along its frame."""
+    with pypdfium2.PdfDocument(printable.printable_pdf(layout, "a4", 1, ink_saver)) as pdf:
+        paper = np.array(pdf[0].render(2).to_pil().convert("RGB"))
+    x, y, width, height = cv2.boundingRect((paper.min(axis=2) < 240).astype(np.uint8))
+    blank = printable.BlankSheet(Canvas(io.BytesIO()), layout, ink_saver)
+    blank.draw()
+    size = round(printable.WIDTH * PITCH), round(blank.height * PITCH)
+    image = cv2.resize(paper[y : y + height, x : x + width], size, interpolation=cv2.INTER_AREA)
+    page = Page(image, (-printable.LEFT * PITCH, -printable.TOP * PITCH), layout)
+    for cell, (column, level) in zip(layout.cells, layout.points, strict=True):
+        side = 0.7 if cell.kind is Kind.BONUS else 0.88
+        page.fields.append(Field(cell.name, cell.kind, page.pixels(column, level, side, side)))
+    for name, box in blank.boxes.items():
+        kind = Kind.PENALTY if ":" in name else Kind.SUM
+        page.fields.append(Field(name, kind, page.pixels(*box)))
+    return page
+
+
+def main(folder: Path = Path("sample_sheets")) -> None:
+    def played(game: str, variant: str, players: int = 2) -> list[Sheet]:
+        return games.play(np.random.default_rng(3), game, variant, players)
+
+    samples: dict[str, tuple[list[Sheet], str]] = {
+        "qwixx-73": ([QWIXX_73], "blue"),
+        "qwixx-76": ([QWIXX_76], "pencil"),
+        "qwixx-big-points": (played("qwixx", "big-points")[:1], "black"),
+        "qwixx-mixed-numbers": (played("qwixx", "mixed-numbers")[:1], "marker"),
+        "qwixx-impossible": ([LOCKED_EARLY], "black"),
+        "qwixx-miscounted": (played("qwixx", "classic")[:1], "blue"),
+        "qwixx-covered": (played("qwixx", "classic")[1:], "black"),
+        "qwixx-table": ([QWIXX_73, QWIXX_76], "blue"),
+        "qwinto-43": ([QWINTO_43], "blue"),
+        "qwinto-28": ([QWINTO_28], "black"),
+        "qwinto-impossible": ([NOT_RISING], "blue"),
+        "qwinto-table": (played("qwinto", "classic", 4), "black"),
+    }
+    material = Material()
+    answers: dict[str, list[dict[str, object]]] = {}
+    for seed, (name, (sheets, pen)) in enumerate(samples.items()):
+        rng = np.random.default_rng([seed, 1])
+        pages, answers[f"simulated-{name}.jpg"] = [], []
+        for sheet in sheets:
+            written = (
+                right_sums(sheet) if name.split("-")[1] not in ("impossible", "covered") else {}
+            )
+            if "miscounted" in name:
+                written["total"] += 10
+            blank = own_design(layout_of(sheet.game, sheet.variant))
+            pages.append(filled_in(rng, material, sheet, written, pen, blank, tidy=True))
+            status = ScoredSheet(sheet, written).status
+            if "covered" in name:
+                clutter.cover(rng, blank, blank.fields[17].box[:2])
+                status = "review"
+            answers[f"simulated-{name}.jpg"].append({"status": status, **sheet.to_dict()})
+        size = (1200, 900) if len(pages) == 1 else (1800, 1350 if len(pages) > 2 else 800)
+        photo = Pillow.fromarray(photograph(rng, material, pages, size))
+        photo.save(folder / f"simulated-{name}.jpg", quality=75)
+    # In the shape of results, so that scoring the folder passes over it.
+    lines = [{"source": name, "sheets": each} for name, each in answers.items()]
+    (folder / "answers.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,185 @@
+import base64
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from helpers import ROOT, sample, serving
+from scanner.api.database import FILE_NAME, MIGRATIONS, Database
+from scanner.api.shapes import NewNight
+from scanner.api.store import create_night, recent_nights
+
+from models.training.samples import QWINTO_43
+from scanner.errors import UsageError
+
+
+class Night:
+    def __init__(self, server, players=("First", "Second"), **rules):
+        self.http = server.http
+        created = self.http.post("/api/nights", json={"players": list(players), **rules}).json()
+        self.id, self.path = created["id"], f"/api/nights/{created['id']}"
+        self.players = [player["id"] for player in created["players"]]
+
+    def get(self):
+        return self.http.get(self.path).json()
+
+    def put(self, route, **body):
+        return self.http.put(self.path + route, json=body)
+
+    def enter(self, game, seat, **body):
+        return self.put(f"/games/{game}/entries/{self.players[seat]}", **body)
+
+    def totals(self):
+        return [player["total"] for player in self.get()["players"]]
+
+
+@pytest.fixture
+def night(server):
+    return Night(server)
+
+
+@pytest.fixture(scope="module")
+def scanned(server):
+    files = {"files": sample("qwixx-73").read_bytes()}
+    reply = server.http.post("/api/scans", files=files, data={"pictures": "true"}).json()
+    return {"sheet": reply["results"][0]["sheets"][0], "picture": reply["pictures"][0]}
+
+
+def test_totals_run_across_games(night, scanned):
+    night.enter(1, 0, **scanned)
+    assert night.get()["provisional"]
+    night.enter(1, 1, total=-5)
+    night.put("/games/2", game="qwinto")
+    night.enter(2, 0, total=10)
+    night.enter(2, 1, total=90)
+    state = night.get()
+    assert [(p["running"], p["place"]) for p in state["players"]] == [([73, 83], 2), ([-5, 85], 1)]
+    assert (state["winners"], state["provisional"]) == ([night.players[1]], False)
+    picture = night.http.get(state["games"][0]["entries"][0]["picture"]).json()
+    assert picture["image"] == scanned["picture"]["image"]
+
+
+def test_a_retry_changes_nothing(night, scanned):
+    for send in (lambda: night.enter(1, 0, **scanned), lambda: night.put("/games/2")):
+        first, again = send(), send()
+        assert (again.status_code, again.json()) == (200, first.json())
+    assert (night.totals(), len(night.get()["games"])) == ([73, 0], 2)
+
+
+def test_of_phones_editing_at_once_one_wins_and_the_others_are_told(night):
+    with ThreadPoolExecutor(6) as phones:
+        replies = list(phones.map(lambda total: night.enter(1, 0, total=total), range(6)))
+    statuses = [reply.status_code for reply in replies]
+    assert sorted(statuses) == [200] + [409] * 5 and night.totals()[0] == statuses.index(200)
+    version = night.get()["games"][0]["entries"][0]["version"]
+    assert night.enter(1, 0, total=50, version=version).status_code == 200
+    assert night.enter(1, 0, total=60, version=version).status_code == 409
+
+
+def test_a_game_is_not_deleted_over_an_entry_that_was_not_seen(night):
+    def delete(state):
+        return night.http.delete(
+            f"{night.path}/games/1", params={"version": state["games"][0]["version"]}
+        )
+
+    before = night.get()
+    after = night.enter(1, 1, total=7).json()
+    assert (delete(before).status_code, night.totals()) == (409, [0, 7])
+    assert (delete(after).status_code, night.totals()) == (200, [0, 0])
+    assert night.enter(1, 1, total=7).status_code == 404
+
+
+def test_a_games_scoring_applies_to_its_sheets(server, scanned):
+    night = Night(server, game="qwinto")
+    version = night.enter(1, 0, sheet=QWINTO_43.to_dict()).json()["games"][0]["version"]
+    assert night.enter(1, 1, **scanned).status_code == 409
+    assert night.put("/games/1", game="qwixx", version=version).status_code == 409
+    night.put("/games/1", game="qwinto", scoring="highest", version=version)
+    assert night.totals() == [34, 0]
+
+
+def test_players_can_be_added_renamed_and_removed(night):
+    first, second = (f"/players/{player}" for player in night.players)
+    assert night.http.post(f"{night.path}/players", json={"name": " first "}).status_code == 409
+    night.http.post(f"{night.path}/players", json={"name": "Third"})
+    night.put(first, name="One", was="First")
+    assert night.put(first, name="Uno", was="First").status_code == 409
+    night.enter(1, 0, total=1)
+    assert [night.http.delete(night.path + each).status_code for each in (first, second)] == [
+        409,
+        200,
+    ]
+    assert [player["name"] for player in night.get()["players"]] == ["One", "Third"]
+
+
+def test_one_nights_key_opens_no_other(server, night):
+    other = Night(server)
+    assert night.put(f"/games/1/entries/{other.players[0]}", total=1).status_code == 404
+    assert len(night.id) >= 22 and server.http.get("/api/nights").status_code == 405
+
+
+def test_an_original_photo_is_not_stored(night, scanned):
+    image = "data:image/jpeg;base64," + base64.b64encode(sample("qwixx-73").read_bytes()).decode()
+    picture = scanned["picture"] | {"image": image}
+    assert night.enter(1, 0, sheet=scanned["sheet"], picture=picture).status_code == 422
+
+
+def test_the_export_keeps_names_as_text(server):
+    night = Night(server, ["=cmd()", 'Zoë; "Z"'])
+    night.enter(1, 0, total=-5)
+    text = server.http.get(f"{night.path}/scores.csv", params={"delimiter": ";"}).content.decode()
+    rows = ["\ufeffplace;player;game 1 (qwixx);total", '1;"Zoë; ""Z""";;0', "2;'=cmd();-5;-5"]
+    assert text.splitlines() == rows
+
+
+def test_polling_is_answered_304_until_something_changes(night):
+    seen = {"If-None-Match": night.http.get(night.path).headers["ETag"]}
+    assert night.http.get(night.path, headers=seen).status_code == 304
+    night.enter(1, 0, total=1)
+    assert night.http.get(night.path, headers=seen).status_code == 200
+
+
+def test_a_write_survives_kill_9_and_a_deleted_night_leaves_no_trace(tmp_path, scanned):
+    with serving(tmp_path / "data") as server:
+        night = Night(server, ["Unmistakable"])
+        night.enter(1, 0, **scanned).raise_for_status()
+        server.process.kill()
+    with serving(tmp_path / "data") as server:
+        night.http = server.http
+        assert night.totals() == [73] and f"/#/night/{night.id}" in server.log.read_text()
+        assert server.http.delete(night.path).status_code == 204
+        assert server.http.get(night.path).status_code == 404
+    stored = (tmp_path / "data" / FILE_NAME).read_bytes()
+    assert b"Unmistakable" not in stored and b"JFIF" not in stored
+
+
+def test_a_full_store_refuses_writes_until_a_night_is_deleted(tmp_path, scanned):
+    cap = "from scanner.api.database import Database as D; d = D.__init__.__defaults__;"
+    cap += "D.__init__.__defaults__ = (300_000, d[1]); from scanner.cli import main; main()"
+    with serving(tmp_path / "data", ["-c", cap]) as server:
+        first, second = Night(server, "abcdefghijkl"), Night(server)
+        statuses = [first.enter(1, seat, **scanned).status_code for seat in range(12)]
+        assert set(statuses) == {200, 507} and sum(first.totals()) == 73 * statuses.count(200)
+        assert server.http.delete(first.path).status_code == 204
+        assert second.enter(1, 0, **scanned).status_code == 200
+
+
+def test_migrations_keep_the_data_and_a_failed_one_changes_nothing(tmp_path):
+    with Database(tmp_path).transaction() as db:
+        create_night(db, NewNight(players=["Kept"]))
+    added = "ALTER TABLE nights ADD COLUMN title TEXT"
+    with pytest.raises(UsageError):
+        Database(tmp_path, migrations=[*MIGRATIONS, f"{added}; nonsense"])
+    with Database(tmp_path, migrations=[*MIGRATIONS, added]).transaction() as db:
+        assert recent_nights(db)[0][2] == "Kept"
+    with pytest.raises(UsageError, match="newer rollscan"):
+        Database(tmp_path)
+
+
+def test_a_night_stored_in_schema_1_still_opens(tmp_path):
+    (data := tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(data / FILE_NAME)) as db:
+        db.executescript((ROOT / "tests/fixtures/nights-1.sql").read_text())
+    with serving(data) as server:
+        night = server.http.get("/api/nights/schema-1").json()
+    assert [player["running"] for player in night["players"]] == [[73, 107], [-5, 15]]

@@ -1,0 +1,211 @@
+import io
+
+import cv2
+import numpy as np
+import pypdfium2
+import pytest
+from helpers import SAMPLES, codes, encoded, filled, lines_of, on_table, rollscan, sample
+from PIL import Image
+
+import scanner
+from models.training import camera, clutter, games, photos
+from models.training.designs import print_sheet
+from models.training.hand import Hand
+from models.training.material import Material
+from models.training.samples import QWINTO_43, QWIXX_73, QWIXX_76, own_design
+from scanner.output.printable import printable_pdf
+from scanner.rules import QwixxSheet, qwixx
+from scanner.rules.qwixx import COLOURS
+from scanner.vision import sighting, verify
+from scanner.vision.layouts import LAYOUTS, Kind, layout_of, qwixx_layout
+from scanner.vision.vocabulary import Mark
+
+ANSWERS = lines_of((SAMPLES / "answers.jsonl").read_text())
+
+
+def only_sheet(source):
+    ((sheet,),) = (result.sheets for result in scanner.scan(source))
+    return sheet
+
+
+def field(page, name):
+    return next(each for each in page.fields if each.name == name)
+
+
+@pytest.mark.parametrize("answer", ANSWERS, ids=lambda answer: answer["source"])
+def test_samples_are_read_as_they_were_written(answer):
+    (result,) = scanner.scan(SAMPLES / answer["source"])
+    read = [{"status": sheet.status, **sheet.marks.to_dict()} for sheet in result.sheets]
+    if "covered" in answer["source"]:
+        assert read[0]["status"] == "review" and "covered" in codes(result.sheets[0].findings)
+    else:
+        assert read == answer["sheets"]
+
+
+def test_a_path_bytes_and_an_array_give_the_same_sheet():
+    path = sample("qwixx-73")
+    for source in (path, str(path), path.read_bytes(), np.array(Image.open(path))):
+        assert only_sheet(source).marks == QWIXX_73
+
+
+def test_a_table_names_its_winner():
+    table = scanner.scan(sample("qwixx-table"))[0].table
+    assert (table.totals, table.winners, table.provisional) == ([73, 76], [1], False)
+
+
+def test_six_sheets_any_way_up_come_in_reading_order():
+    rng = np.random.default_rng(5)
+    sheets = games.play(rng, "qwinto", "classic", 6)
+    pages = [filled(sheet, seed=seed) for seed, sheet in enumerate(sheets)]
+    (result,) = scanner.scan(photos.photograph(rng, Material(), pages, (3264, 2000)))
+    assert [sheet.marks for sheet in result.sheets] == sheets
+
+
+def test_corners_start_at_the_sheets_top_left_in_the_full_size_photo():
+    upright = cv2.resize(on_table(filled(QWIXX_73)), None, fx=5, fy=5)
+    height, width = upright.shape[:2]
+    corners = only_sheet(encoded(Image.fromarray(upright[::-1, ::-1]), "JPEG")).corners
+    expected = [(0.85, 0.75), (0.15, 0.75), (0.15, 0.2), (0.85, 0.2)]
+    assert np.divide(corners, (width, height)) == pytest.approx(np.array(expected), abs=0.07)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_turning_rescaling_or_recompressing_never_changes_an_ok_reading(seed):
+    rng, layout = np.random.default_rng(seed), [*LAYOUTS, *LAYOUTS[::-2]][seed]
+    truth = games.play(rng, layout.game, layout.variant, 2)[0]
+    page = photos.filled_in(rng, Material(), truth, tidy=seed % 2 == 1)
+    photo = Image.fromarray(photos.photograph(rng, Material(), [page]))
+    forms = [photo, photo.rotate(90, expand=True), photo.rotate(180)]
+    forms += [photo.rotate(rng.uniform(0, 360), Image.BICUBIC, expand=True) for _ in range(2)]
+    forms += [photo.resize((width, width * 3 // 4), Image.LANCZOS) for width in (900, 2400)]
+    files = [encoded(form, "JPEG", quality=90) for form in forms]
+    files += [encoded(photo, "JPEG", quality=quality) for quality in (30, 60)]
+    sheets = [only_sheet(file) for file in files]
+    assert all(sheet.marks == truth for sheet in sheets if sheet.status == "ok")
+    assert seed % 2 == 0 or any(sheet.status == "ok" for sheet in sheets)
+
+
+@pytest.mark.parametrize("ink_saver", [False, True])
+@pytest.mark.parametrize("sheet", [QWIXX_76, QWINTO_43], ids=lambda sheet: sheet.game)
+def test_a_printed_sheet_is_marked_and_scanned_back(sheet, ink_saver):
+    read = only_sheet(on_table(filled(sheet, photos.right_sums(sheet), ink_saver=ink_saver)))
+    assert (read.marks, read.status, read.written["total"]) == (sheet, "ok", sheet.total)
+
+
+@pytest.mark.parametrize(
+    ("game", "variant", "count", "paper", "points"),
+    [
+        ("qwixx", "classic", 4, "a4", 595),
+        ("qwixx", "big-points", 2, "letter", 612),
+        ("qwixx", "mixed-numbers", 1, "a4", 595),
+        ("qwinto", "classic", 6, "letter", 612),
+    ],
+)
+def test_every_sheet_of_a_printed_page_is_found(tmp_path, game, variant, count, paper, points):
+    pdf = tmp_path / "sheets.pdf"
+    rollscan(
+        "print", game, "--variant", variant, "--per-page", count, "--paper", paper, "--output", pdf
+    )
+    (result,) = scanner.scan(pdf)
+    found = [(s.marks.game, s.marks.variant, codes(s.findings)) for s in result.sheets]
+    assert found == [(game, variant, ["unplayed"])] * count
+    with pypdfium2.PdfDocument(pdf) as document:
+        assert round(min(document.get_page_size(0))) == points
+
+
+def test_the_ink_saver_has_no_colour():
+    with pypdfium2.PdfDocument(io.BytesIO(printable_pdf(LAYOUTS[0], ink_saver=True))) as pdf:
+        assert np.ptp(np.array(pdf[0].render().to_pil().convert("RGB")), axis=2).max() == 0
+
+
+def test_mixed_colours_are_told_from_the_classic_sheet():
+    for variant in ("classic", "mixed-colours"):
+        page = print_sheet(np.random.default_rng(2), Material(), layout_of("qwixx", variant))
+        assert only_sheet(on_table(page)).marks.variant == variant
+
+
+def test_a_variant_needs_only_its_rules_and_its_layout(monkeypatch):
+    rows = {"red": qwixx.DOWN, "yellow": qwixx.DOWN, "green": qwixx.UP, "blue": qwixx.UP}
+    monkeypatch.setitem(qwixx.VARIANTS, "reversed", qwixx.Variant(rows))
+    layout = qwixx_layout("reversed", rows)
+    monkeypatch.setattr(verify, "LAYOUTS", (*LAYOUTS, layout))
+    sheet = QwixxSheet({"red": [12, 9], "blue": [3]}, variant="reversed")
+    page = photos.filled_in(
+        np.random.default_rng(0), Material(), sheet, page=own_design(layout), tidy=True
+    )
+    assert only_sheet(on_table(page)).marks == sheet
+
+
+@pytest.mark.parametrize("kind", ["longer rows", "unknown order", "no locks"])
+def test_an_unknown_variant_is_unsupported(kind):
+    rng = np.random.default_rng(4)
+    numbers = list(range(2, 17 if kind == "longer rows" else 13))
+    rows = dict(zip(COLOURS, [numbers, numbers, numbers[::-1], numbers[::-1]], strict=True))
+    if kind == "unknown order":
+        rows = {colour: rng.permutation(numbers).tolist() for colour in COLOURS}
+    layout = qwixx_layout("unknown", rows)
+    if kind == "no locks":
+        object.__setattr__(layout, "cells", [c for c in layout.cells if c.kind is not Kind.LOCK])
+    (result,) = scanner.scan(on_table(print_sheet(rng, Material(), layout)))
+    assert (result.sheets, result.error.code) == ([], "unsupported-sheet")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_other_paper_is_no_sheet(seed):
+    (result,) = scanner.scan(on_table(clutter.other_paper(np.random.default_rng(seed), Material())))
+    assert (result.sheets, result.error.code) == ([], "no-sheet")
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (2, 9000, 3), (9000, 3, 3), (500, 500)])
+def test_any_shape_of_blank_picture_is_no_sheet(shape):
+    assert scanner.scan(np.zeros(shape, np.uint8))[0].error.code == "no-sheet"
+
+
+@pytest.mark.parametrize(("sheet", "cell"), [(QWIXX_73, "green:6"), (QWINTO_43, "yellow:3")])
+def test_a_covered_cell_is_named(sheet, cell):
+    page = filled(sheet)
+    clutter.cover(np.random.default_rng(3), page, field(page, cell).box[:2])
+    read = only_sheet(on_table(page))
+    assert read.status == "review" and any(cell in finding.cells for finding in read.findings)
+
+
+def test_a_scribbled_cell_is_named_and_not_counted():
+    page = filled(QWIXX_73)
+    hand = Hand(np.random.default_rng(0), Material(), page, "black")
+    hand.mark(field(page, "green:8"), Mark.SCRIBBLED)
+    hand.finish()
+    read = only_sheet(on_table(page))
+    assert read.marks == QWIXX_73
+    assert [(f.code, f.cells) for f in read.findings] == [("scribbled", ("green:8",))]
+
+
+def test_cells_outside_the_photo_are_named():
+    page = filled(QWIXX_73)
+    read = only_sheet(page.image[:, int(field(page, "red:1").box.x) + 10 :])
+    cut = {cell for f in read.findings if f.code == "out-of-frame" for cell in f.cells}
+    assert (read.status, cut) == ("review", {f"{colour}:1" for colour in COLOURS})
+
+
+def test_a_sheet_without_its_penalty_boxes_is_not_ok():
+    page = filled(QWIXX_73)
+    read = only_sheet(page.image[: int(field(page, "blue:1").box.y) + 32])
+    assert "penalties-not-found" in codes(read.findings)
+
+
+def test_a_half_visible_sheet_is_reported_beside_the_whole_one():
+    whole, half = on_table(filled(QWIXX_73)), on_table(filled(QWIXX_76))[:, :440]
+    (result,) = scanner.scan(np.hstack([whole, half]))
+    assert ([sheet.total for sheet in result.sheets], [u.code for u in result.unread]) == (
+        [73],
+        ["cut-off"],
+    )
+
+
+def test_curled_paper_is_flattened(monkeypatch):
+    calls, unbend = [], sighting.unbend
+    monkeypatch.setattr(sighting, "unbend", lambda *args: calls.append(1) or unbend(*args))
+    for seed in range(6):
+        page = filled(QWIXX_76)
+        camera.bend(np.random.default_rng(seed), page, 0.6)
+        assert only_sheet(on_table(page)).marks == QWIXX_76
+    assert calls
