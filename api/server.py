@@ -28,11 +28,11 @@ def serve(host: str, port: int, data: Path | None, jobs: int | None) -> None:
         problem = f"Cannot listen on {host}, port {port}: {error.strerror}."
         raise UsageError(f"{problem} Try another --port.") from error
     port = listener.getsockname()[1]
-    hosts = network_hosts() if host == "0.0.0.0" else []
-    own = "127.0.0.1" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
-    addresses = [f"http://{each}:{port}" for each in [*hosts, own]]
-    announce(addresses, database, to_phones=bool(hosts))
-    app = create_app(database, jobs, addresses[0] if hosts else None)
+    hosts = [*network_hosts(), "127.0.0.1"] if host == "0.0.0.0" else [host]
+    addresses = [f"http://{f'[{each}]' if ':' in each else each}:{port}" for each in hosts]
+    to_phones = hosts[0] in network_hosts()
+    announce(addresses, database, to_phones)
+    app = create_app(database, jobs, addresses[0] if to_phones else None)
     # An access log would hold the nights' keys.
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5)
     uvicorn.Server(config).run([listener])
@@ -54,7 +54,9 @@ def announce(addresses: list[str], database: Database, to_phones: bool) -> None:
     say(f"rollscan is at {addresses[0]}  (Ctrl-C stops it)")
     if to_phones:
         segno.make_qr(addresses[0]).terminal(sys.stderr, compact=True)
-        say(f"Scan that with a phone on the same network. Also at: {', '.join(addresses[1:])}")
+        say("Scan that with a phone on the same network.")
+        for other in addresses[1:]:
+            say(f"Also at {other}")
     else:
         say("For phones, connect to their network and use --lan.")
     with database.transaction(writing=False) as db:

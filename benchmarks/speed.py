@@ -20,13 +20,13 @@ import cv2
 import numpy as np
 
 import scanner
-from scanner import pages, pipeline
+from scanner import pipeline
 from scanner.vision import lattice, search, sighting
 
 from .fixtures import SMALL, TWELVE_MEGAPIXELS, photo
 
-STAGES = {
-    "decode": [(pages, "_decode")],
+STAGES: dict[str, list[tuple[object, str]]] = {
+    "decode": [(cv2, "imdecode"), (cv2, "cvtColor")],
     "locate": [(search, "resized"), (search, "HeatMaps")],
     "fit": [(lattice, "_links"), (lattice, "_matches"), (lattice, "_fit")],
     "deskew": [(sighting, "deskew"), (sighting, "unbend")],

@@ -46,8 +46,9 @@ def score(
     overwrite: Overwrite = False,
     resume: Annotated[bool, Option("--resume", help="Continue a JSON Lines --output.")] = False,
     game_per: Annotated[
-        Literal["photo", "folder", "run"], Option(help="Which sheets belong to one game.")
-    ] = "photo",
+        Literal["photo", "folder", "run"] | None,
+        Option(help="Which sheets belong to one game.", show_default="photo"),
+    ] = None,
     strict: Annotated[bool, Option("--strict", help="Exit 1 unless every sheet is ok.")] = False,
     qwinto_scoring: Annotated[
         Scoring | None, Option(help="'highest' is the simplified rules.", show_default="official")
@@ -63,7 +64,7 @@ def score(
     timeout: Annotated[float, _limit("Seconds for one page.")] = DEFAULTS.timeout,
 ) -> None:
     """Score sheets in photos, scans or folders."""
-    from .batch.run import Format, Run
+    from .batch.run import Format, Run, usual_grouping
 
     delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
     if delimiter not in (",", ";", "\t", "|"):
@@ -89,7 +90,7 @@ def score(
         report=report,
         overwrite=overwrite,
         resume=resume,
-        game_per=game_per,
+        game_per=game_per or usual_grouping(paths),
         jobs=jobs,
     )()
     if summary.pages > 1 or summary.passed_over or output:

@@ -39,20 +39,12 @@ def scan(source: Source, options: Options = DEFAULTS) -> list[Result]:
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
     try:
         with open_document(source, options) as document:
-            return [_read(document, name, page + 1, options) for page in range(document.count)]
+            return [read_page(document, name, page + 1, options) for page in range(document.count)]
     except BadFile as bad:
         return [Result(name, error=bad.error)]
 
 
-def scan_page(source: Source, name: str, page: int, options: Options) -> Result:
-    try:
-        with open_document(source, options) as document:
-            return _read(document, name, page, options)
-    except BadFile as bad:
-        return Result(name, page, error=bad.error)
-
-
-def _read(document: Document, name: str, page: int, options: Options) -> Result:
+def read_page(document: Document, name: str, page: int, options: Options) -> Result:
     result = Result(name, page, document.count)
     try:
         photo = document.page(page)

@@ -66,8 +66,8 @@ def test_a_decoder_that_crashes_or_hangs_costs_one_file(monkeypatch):
 import os, time
 from scanner.batch import worker
 faults = {"crash": lambda: os.kill(os.getpid(), 9), "hang": lambda: time.sleep(99)}
-real = worker.scan_page
-worker.scan_page = lambda path, *rest: faults[path]() if path in faults else real(path, *rest)
+real = worker.Reader.read
+worker.Reader.read = lambda *task: faults[task[1]]() if task[1] in faults else real(*task)
 worker.main()
 """
     monkeypatch.setattr(pool, "WORKER", (sys.executable, "-c", faulty))
@@ -183,5 +183,18 @@ def test_a_doubt_stands_until_its_cell_is_changed_or_it_is_deleted(tmp_path, sto
 )
 def test_a_mistake_is_named_by_line_and_field(tmp_path, stored, old, new, named):
     first, mistaken, last = rescored(tmp_path, stored[0], stored[0].replace(old, new), stored[0])
-    assert mistaken.error.message.startswith("Line 2, ") and named in mistaken.error.message
+    assert "results.jsonl, line 2, " in mistaken.error.message and named in mistaken.error.message
     assert first.sheets and last.sheets
+
+
+def test_stored_games_keep_their_grouping_even_around_a_mistake(tmp_path):
+    (tmp_path / "a").mkdir()
+    for name in ("qwixx-73", "qwixx-miscounted", "qwixx-table"):
+        shutil.copy(sample(name), tmp_path / "a")
+    made = rollscan("score", "a", "--format", "jsonl", "--game-per", "folder", cwd=tmp_path).stdout
+    (path := tmp_path / "results.jsonl").write_text(made)
+    assert rollscan("score", path, "--format", "jsonl").stdout == made
+    path.write_text(made.replace('"written_total": 100', '"written_total": a hundred'))
+    *pages, closing = lines_of(rollscan("score", path, "--format", "jsonl").stdout)
+    assert [bool(page["error"]) for page in pages] == [False, True, False]
+    assert (closing["table"]["totals"], closing["table"]["provisional"]) == ([73, 73, 76], True)

@@ -11,11 +11,12 @@ import pytest
 from helpers import ROOT, encoded, pdf_of, sample
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
 from models.training.samples import QWIXX_73
 from scanner import Options, pages, scan
+from scanner.pages.decoding import PIXEL_BUDGET
 
 PHOTO = Image.open(io.BytesIO(sample("qwixx-73").read_bytes())).convert("RGB")
 JPEG = encoded(PHOTO, "JPEG", quality=90)
@@ -57,6 +58,7 @@ def sixteen_bit():
 FORMS = {
     "progressive": lambda: encoded(PHOTO, "JPEG", progressive=True),
     "cmyk": lambda: encoded(PHOTO.convert("CMYK"), "JPEG"),
+    "grey border": lambda: encoded(ImageOps.expand(PHOTO, 64, (128, 128, 128)), "JPEG"),
     "grey": lambda: encoded(PHOTO.convert("L"), "JPEG"),
     "mpo": lambda: encoded(PHOTO, "MPO", save_all=True, append_images=[PHOTO.reduce(8)]),
     "motion photo": lambda: JPEG + b"\0\0\0\x18ftypmp42" + bytes(5000),
@@ -114,6 +116,7 @@ def test_each_page_gets_a_result(format):
         (lambda: b"Dear club,", "not an image"),
         (lambda: JPEG[: len(JPEG) * 9 // 10], "truncated"),
         (lambda: JPEG[: len(JPEG) * 9 // 10].ljust(len(JPEG) * 2, b"\0"), "truncated"),
+        (lambda: JPEG[: len(JPEG) * 9 // 10] + b"\xff\xd9", "truncated"),
         (lambda: JPEG[:30], "truncated"),
         (lambda: HEIC[: len(HEIC) // 2], "truncated"),
         *((lambda f=f: FORMS[f]()[:20_000], "truncated") for f in ("png", "bmp", "tiff", "pdf")),
@@ -168,7 +171,7 @@ def test_pillows_own_lower_limit_neither_applies_nor_changes(monkeypatch):
 def test_a_pdf_page_of_any_size_is_rendered_within_the_budget(size):
     with pages.open_document(blank_pdf(size), Options()) as document:
         height, width, _ = document.page(1).at_least(1).shape
-    assert 0 < height * width <= pages.PIXEL_BUDGET * 1.01
+    assert 0 < height * width <= PIXEL_BUDGET * 1.01
 
 
 SMALL = [encoded(PHOTO.reduce(20), f) for f in ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "PDF", "GIF")]

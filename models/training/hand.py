@@ -81,7 +81,11 @@ class Hand:
     def write(self, field: Field, text: str) -> None:
         rng, box = self.rng, field.box
         field.text = text
-        if text == ILLEGIBLE:
+        if text == ILLEGIBLE and rng.random() < 0.55:  # corrected by writing over it
+            number = str(rng.integers(1, 19))
+            other = pick(rng, [digit for digit in "023456789" if digit != number[-1]])
+            self._write(self.ink, box, number, over=other)
+        elif text == ILLEGIBLE:
             self._write(self.ink, box, str(rng.integers(1, 19)))
             self._draw_in(self.ink, box, strokes.scribble(rng), rng.uniform(0.6, 0.95))
         elif text and text != "-" and self.font is not None:
@@ -108,9 +112,9 @@ class Hand:
         if rng.random() < 0.7:
             trace = cv2.GaussianBlur(trace, (0, 0), rng.uniform(0.4, 1))
             lit_side = np.roll(trace, pick(rng, ((2, 0), (-2, 0), (0, 2), (0, -2))), (0, 1))
-            shade = (trace * rng.uniform(0.6, 1) - lit_side * rng.uniform(0.4, 1)) * rng.uniform(
-                0.04, 0.2
-            )
+            shade: Image = (
+                trace * rng.uniform(0.6, 1) - lit_side * rng.uniform(0.4, 1)
+            ) * rng.uniform(0.04, 0.2)
         else:
             shade = cv2.GaussianBlur(trace, (0, 0), rng.uniform(1, 2.2)) * rng.uniform(0.06, 0.17)
         self.page.image = cv2.multiply(self.page.image, cv2.merge([1 - shade] * 3), dtype=cv2.CV_8U)
@@ -130,21 +134,18 @@ class Hand:
         stained = self.colour * (covering + (1 - covering) * paper / 255)
         pixels[inked] = paper + (stained - paper) * alpha
 
-    def _write(self, layer: Image, box: Box, text: str) -> None:
+    def _write(self, layer: Image, box: Box, text: str, over: str = "") -> None:
+        """`over` is a digit to write on top of the last one."""
         rng = self.rng
         line: Strokes = []
         x = 0.0
-        for symbol in text:
-            if symbol == "-":
-                glyph = [stroke * rng.uniform(0.17, 0.35) for stroke in strokes.dash(rng)[:1]]
-                x += 0.1
-            else:
-                glyph = strokes.wobble(rng, pick(rng, self.writer[symbol]), rng.uniform(0, 0.07))
-                if rng.random() < 0.15:  # the pen touches down early, or lifts late
-                    tip = pick(rng, glyph)[pick(rng, (0, -1))]
-                    glyph.append(np.array([tip, tip + rng.normal(0, 0.09, 2)]))
+        for place, symbol in enumerate(text, 1):
+            glyph = self._glyph(symbol)
+            if over and place == len(text):
+                glyph += self._glyph(over)
+            x += 0.1 * (symbol == "-")
             scale, slant = rng.uniform(0.88, 1.1), self.slant + rng.normal(0, 0.06)
-            bend = np.array([[self.narrow * rng.uniform(0.88, 1.12), 0], [-slant, 1]]) * scale
+            bend = np.array([[self.narrow * rng.uniform(0.75, 1.15), 0], [-slant, 1]]) * scale
             glyph = [stroke @ bend for stroke in glyph]
             spread = np.concatenate([stroke[:, 0] for stroke in glyph])
             rise = rng.normal(0, 0.05)
@@ -161,6 +162,18 @@ class Hand:
         turn = rotation(rng.normal(0, 0.07))
         width = min(self.width, size[1] * 0.17)
         self._draw(layer, [((s - (length / 2, 0)) * size) @ turn + centre for s in line], width)
+
+    def _glyph(self, symbol: str) -> Strokes:
+        rng = self.rng
+        if symbol == "-":
+            return [strokes.dash(rng)[0] * rng.uniform(0.17, 0.35)]
+        glyph = strokes.wobble(rng, pick(rng, self.writer[symbol]), rng.uniform(0, 0.07))
+        waist = rng.normal(0, 0.3)  # moves the middle up or down, which resizes the loops
+        glyph = [s + np.outer(0.25 - s[:, 1] ** 2, (0, waist)) for s in glyph]
+        if rng.random() < 0.15:  # the pen touches down early, or lifts late
+            tip = pick(rng, glyph)[pick(rng, (0, -1))]
+            glyph.append(np.array([tip, tip + rng.normal(0, 0.09, 2)]))
+        return glyph
 
     def _draw_in(self, layer: Image, box: Box, shape: Strokes, reach: float) -> None:
         half = np.array([box.width, box.height]) / 2

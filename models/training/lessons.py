@@ -69,7 +69,7 @@ def _any_number(rng: Rng, field: Field) -> str:
     else:
         spans = {(1, 10): 4, (10, 20): 5.2, (10, 14): 0.8, (0, 1): 0.1, (20, 100): 0.5}
     number = str(rng.integers(*weighted(rng, spans)))
-    return weighted(rng, {number: 88, "": 9, ILLEGIBLE: 1.5, "-": 2 if field.kind > 5 else 0.5})
+    return weighted(rng, {number: 88, "": 9, ILLEGIBLE: 3, "-": 2 if field.kind > 5 else 0.5})
 
 
 def any_qwixx(rng: Rng) -> Layout:

@@ -22,7 +22,6 @@ from .canvas import Field, Page
 from .material import Material
 from .photos import filled_in, photograph, right_sums
 
-_ = None
 QWIXX_73 = QwixxSheet(
     {
         "red": [2, 4, 5, 7, 8, 10],
@@ -48,25 +47,25 @@ LOCKED_EARLY = QwixxSheet(
 )
 QWINTO_43 = QwintoSheet(
     {
-        "orange": [_, 5, _, _, 10, 13, _, 17, _],
+        "orange": [None, 5, None, None, 10, 13, None, 17, None],
         "yellow": [2, 3, 7, 8, 10, 11, 12, 15, 16],
-        "purple": [2, 4, _, 6, 7, _, 9, 11, _],
+        "purple": [2, 4, None, 6, 7, None, 9, 11, None],
     },
     penalties=2,
 )
 QWINTO_28 = QwintoSheet(
     {
         "orange": [2, 3, 6, 9, 11, 12, 13, 15, 16],
-        "yellow": [1, 3, 4, 5, _, 12, 13, _, _],
-        "purple": [1, 3, _, 6, 7, _, _, 10, _],
+        "yellow": [1, 3, 4, 5, None, 12, 13, None, None],
+        "purple": [1, 3, None, 6, 7, None, None, 10, None],
     },
     penalties=3,
 )
 NOT_RISING = QwintoSheet(
     {
-        "orange": [3, 5, 9, 7, _, 12, _, 15, _],
-        "yellow": [2, _, 6, _, 10, _, 13, _, _],
-        "purple": [_, 4, _, 8, _, 11, _, _, 16],
+        "orange": [3, 5, 9, 7, None, 12, None, 15, None],
+        "yellow": [2, None, 6, None, 10, None, 13, None, None],
+        "purple": [None, 4, None, 8, None, 11, None, None, 16],
     },
     penalties=1,
 )

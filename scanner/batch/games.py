@@ -13,7 +13,7 @@ GamePer = Literal["photo", "folder", "run"]
 
 def with_tables(results: Iterable[Result], game_per: GamePer) -> Iterator[Result]:
     if game_per == "photo":
-        return iter(results)
+        return (result for result in results if result.page is not None)
     return _closed_by_tables(results, game_per)
 
 
@@ -21,18 +21,6 @@ def folder_by_folder(files: list[str]) -> list[str]:
     """Brings each folder's files together, and changes the order no further."""
     first: dict[str, int] = {}
     return sorted(files, key=lambda file: first.setdefault(_folder(file), len(first)))
-
-
-def with_tables_renewed(results: Iterable[Result]) -> Iterator[Result]:
-    """For stored results: keeps the games that they were grouped in, if any."""
-    game = Game()
-    for result in results:
-        if result.page is None:
-            yield replace(result, table=game.table())
-            game = Game()
-        else:
-            game.add(result)
-            yield result
 
 
 def _closed_by_tables(results: Iterable[Result], game_per: GamePer) -> Iterator[Result]:

@@ -19,10 +19,19 @@ from scanner.output.spreadsheet import sheet_writer
 from scanner.result import Result
 
 from .files import Listing, holds_results
-from .games import GamePer, folder_by_folder, with_tables, with_tables_renewed
+from .games import GamePer, folder_by_folder, with_tables
 from .pool import Pool, Task
 
 Format = Literal["table", "jsonl", "csv"]
+
+
+def usual_grouping(paths: Sequence[str]) -> GamePer:
+    """Each photo is a game, unless these are stored results that were grouped otherwise."""
+    if not holds_results(paths[0]):
+        return "photo"
+    from .stored import grouping
+
+    return grouping(paths[0])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +124,7 @@ class Run:
                 from .stored import rescore
 
                 for file in group:
-                    yield from with_tables_renewed(rescore(file, self.qwinto_overrides))
+                    yield from rescore(file, self.qwinto_overrides)
             else:
                 yield from pool.scan((Task(file, file) for file in group), self.options)
 

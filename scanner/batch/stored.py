@@ -1,7 +1,9 @@
 """Reads results back from JSON Lines: to score corrected marks again, or to resume a run."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,10 @@ from scanner.result import Game, Result, Unread
 from scanner.rules import QwintoSheet
 
 from .files import encoding_of
+from .games import GamePer
+
+_SOURCE = re.compile(r'"source"\s*:\s*("(?:[^"\\]|\\.)*")')
+_CLOSING = re.compile(r'"page"\s*:\s*null')
 
 
 def parse(line: str, qwinto: Mapping[str, Any] | None = None) -> Result:
@@ -40,16 +46,33 @@ def parse(line: str, qwinto: Mapping[str, Any] | None = None) -> Result:
 
 def rescore(path: str, qwinto: Mapping[str, Any] | None = None) -> Iterator[Result]:
     """A line with a mistake becomes an error that names it, and the other lines are still read."""
+    source = path
+    for number, line in _lines(path):
+        try:
+            result = parse(line, qwinto)
+        except ValueError as mistake:
+            # It keeps its source if that can be told, so that it stays in its game.
+            with suppress(ValueError):
+                source = json.loads(named[1]) if (named := _SOURCE.search(line)) else source
+            message = f"{path}, line {number}, {mistake}. Correct it and run again."
+            result = Result(source, error=PageError("unreadable-file", message))
+        source = result.source or source
+        yield result
+
+
+def grouping(path: str) -> GamePer:
+    """The --game-per that these results were made with."""
+    for _, line in _lines(path):
+        if _CLOSING.search(line):
+            return "run" if (named := _SOURCE.search(line)) and named[1] == '""' else "folder"
+    return "photo"
+
+
+def _lines(path: str) -> Iterator[tuple[int, str]]:
     with Path(path).open("rb") as file:
         encoding = encoding_of(file.read(2))
     with Path(path).open(encoding=encoding, errors="replace") as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                if line.strip():
-                    yield parse(line.rstrip(), qwinto)
-            except ValueError as mistake:
-                message = f"Line {number}, {mistake}. Correct it and run again."
-                yield Result(path, number, error=PageError("unreadable-file", message))
+        yield from ((number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip())
 
 
 @dataclass(frozen=True)

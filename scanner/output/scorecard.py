@@ -29,7 +29,7 @@ class Scorecards:
         self._file.write(captured.get())
 
     def _lines(self, result: Result) -> Iterator[Text]:
-        if self._per_photo and result.table and result.page:
+        if self._per_photo:
             self._names = [f"Sheet {i + 1}" for i in range(len(result.sheets))]
         else:
             self._names += [sheet_name(result, i) for i in range(len(result.sheets))]
@@ -46,7 +46,7 @@ class Scorecards:
             yield Text.assemble((page_name(result), "bold"), "  ", ("not read", "red"), message)
         if result.table:
             yield from _standings(result.table, self._names)
-        if result.table or result.page is None:
+        if result.page is None:
             self._names = []
 
 

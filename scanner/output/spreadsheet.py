@@ -33,9 +33,8 @@ def sheet_writer(
 
     def write(result: Result) -> None:
         waiting.extend(_rows(result))
-        sheets = [row for row in waiting if "sheet" in row] if result.table else []
-        if result.table and len(sheets) == len(result.table.totals):
-            _add_outcome(sheets, result.table)
+        if result.table:
+            _add_outcome([row for row in waiting if "sheet" in row], result.table)
         if per_photo or result.page is None:
             flush()
 
