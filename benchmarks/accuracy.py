@@ -75,7 +75,7 @@ def judge(group: str, truth: Sheet, sightings: list[Sighting]) -> Trial:
             continue
         for threshold, outcomes in trial.outcomes.items():
             sheet = interpret(sighting, Options(), threshold)
-            exact = sheet.marks == truth
+            exact = (sheet.marks.cells(), sheet.total) == (truth.cells(), truth.total)
             outcomes += ["exact"] * exact + ["silent"] * (not exact and sheet.status == "ok")
             outcomes += {"ok": [], "review": ["review"], "impossible": ["accused"]}[sheet.status]
             outcomes.append("read")

@@ -16,7 +16,7 @@ from .locate import GRID, HeatMaps, Peaks
 class Boxes:
     cells: dict[str, Box]
     kinds: Floats  # for each cell, the heat of each Kind at its peak: all 0 where it has none
-    strays: int  # clear cells in the rows where the layout has none
+    strays: int  # clear cells in or between the rows, where the layout has none
     penalties: dict[str, Box]  # all four, or none
     penalties_sure: bool
     sums: dict[str, Box]  # the score line, as far as it was found
@@ -55,8 +55,9 @@ def _grid(peaks: Peaks, layout: Layout, expected: Floats) -> tuple[dict[str, Box
             if (alike & found).any():
                 sizes[alike] = np.median(peaks.sizes[nearest[alike & found]], axis=0)
         apart = distances.min(axis=0)
-        in_a_row = np.abs(expected[:, 1, None] - peaks.points[:, 1]).min(axis=0) < 0.4 * PITCH
-        strays = int((in_a_row & (apart > 0.7) & (apart < 1.5) & (peaks.strength > 0.55)).sum())
+        level = (peaks.points[:, 1] - expected[0, 1]) / PITCH
+        among_rows = (level > -0.4) & (level < layout.heights[-1] + 0.4)
+        strays = int((among_rows & (apart > 0.5) & (apart < 1.5) & (peaks.strength > 0.45)).sum())
     boxes = (Box(*values) for values in np.c_[points, sizes].tolist())
     return {cell.name: box for cell, box in zip(layout.cells, boxes, strict=True)}, kinds, strays
 

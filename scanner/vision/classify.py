@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from . import runtime
@@ -14,6 +15,7 @@ from .deskew import Box, crop
 # `python -m benchmarks.accuracy calibration` measures them.
 MARK_TEMPERATURE = 1.0
 NUMBER_TEMPERATURE = 1.0
+COLOURLESS = 0.015  # a sheet whose cells differ less than this in hue is black and white
 
 # Everything that the number model may read. Each text's beginnings are texts too.
 TEXTS = ("", v.ILLEGIBLE, "-", *map(str, range(-20, 1000)))
@@ -38,7 +40,11 @@ class MarkReading:
 def read_marks(flat: Image, boxes: Mapping[str, Box]) -> dict[str, MarkReading]:
     if not boxes:
         return {}
-    logits = runtime.run("marks", crop(flat, map(v.around_mark, boxes.values()), v.MARK_CROP))
+    crops = crop(flat, map(v.around_mark, boxes.values()), v.MARK_CROP)
+    logits = runtime.run("marks", crops)
+    colours = np.array([cv2.mean(each)[:3] for each in crops]) + 1
+    if (colours / colours.sum(axis=1, keepdims=True)).std(axis=0).max() < COLOURLESS:
+        logits[:, -v.HUES :] = 0  # the model would guess from the greys
     heads = np.split(logits / MARK_TEMPERATURE, np.cumsum([len(v.Mark), len(v.PRINTED)]), axis=1)
     return dict(zip(boxes, map(MarkReading, *map(runtime.softmax, heads)), strict=True))
 

@@ -67,9 +67,11 @@ def _explain(sightings: list[Sighting], peaks: Peaks) -> bool:
 
 def _with_sheet(sightings: list[Sighting], photo: Photo, fits: list[Fit]) -> list[Sighting]:
     """Adds the best reading of this grid, unless the sheet there has been read better already."""
-    middle = project(fits[0].to_photo, fits[0].layout.points.mean(axis=0, keepdims=True))
-    rivals = [each for each in sightings if _inside(each, middle).any()]
-    others = [each for each in sightings if not _inside(each, middle).any()]
+    place = cv2.convexHull(project(fits[0].to_photo, fits[0].layout.points).astype(np.float32))
+    rivals = [each for each in sightings if _overlap(each.grid, place)]
+    others = [each for each in sightings if not _overlap(each.grid, place)]
+    if sum(each.verdict.readable for each in rivals) > 1:
+        return sightings  # a lattice across two sheets
     for fit in fits:
         if not any(each.verdict is Verdict.SHEET for each in rivals):
             image = photo.at_least(READABLE_PITCH / fit.pitch)
@@ -78,8 +80,13 @@ def _with_sheet(sightings: list[Sighting], photo: Photo, fits: list[Fit]) -> lis
     return others if best.verdict is Verdict.NO_SHEET else [*others, best]
 
 
+def _overlap(one: Floats, other: Floats) -> bool:
+    shared, _ = cv2.intersectConvexConvex(one, other)
+    return shared > 0.1 * min(cv2.contourArea(one), cv2.contourArea(other))
+
+
 def _inside(sighting: Sighting, points: Floats) -> Floats:
-    outline = sighting.corners.astype(np.float32)
+    outline = sighting.corners
     return np.array([cv2.pointPolygonTest(outline, p, False) >= 0 for p in points.tolist()], bool)
 
 

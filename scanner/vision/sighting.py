@@ -20,6 +20,7 @@ class Sighting:
     layout: Layout
     verdict: Verdict
     corners: Floats  # in the full-size photo, from the sheet's top left clockwise
+    grid: Floats  # the same for the grid alone
     flat: Image
     boxes: Boxes
     out_of_frame: frozenset[str]
@@ -52,9 +53,12 @@ def examine(image: Image, fit: Fit, full_width: int) -> Sighting:
     layout, verdict = verify(fit.layout, boxes, marks, cut)
     numbers = read_numbers(flat, written_in | boxes.sums) if verdict.readable else {}
 
+    def outline(places: Floats, margin: float) -> Floats:
+        left, top = (places[:, :2] - places[:, 2:] / 2).min(axis=0) - margin
+        right, bottom = (places[:, :2] + places[:, 2:] / 2).max(axis=0) + margin
+        points = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+        return (project(to_image, points) * (full_width / image.shape[1])).astype(np.float32)
+
     # Paper edges vanish on a pale table, so the corners are those of the print.
-    left, top = (places[:, :2] - places[:, 2:] / 2).min(axis=0) - 0.3 * PITCH
-    right, bottom = (places[:, :2] + places[:, 2:] / 2).max(axis=0) + 0.3 * PITCH
-    outline = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-    corners = project(to_image, outline) * full_width / image.shape[1]
-    return Sighting(layout, verdict, corners, flat, boxes, cut, marks, numbers)
+    corners, grid = outline(places, 0.3 * PITCH), outline(places[: len(boxes.cells)], 0)
+    return Sighting(layout, verdict, corners, grid, flat, boxes, cut, marks, numbers)

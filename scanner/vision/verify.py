@@ -5,6 +5,7 @@ from enum import Enum
 
 import numpy as np
 
+from .arrays import Floats
 from .boxes import Boxes
 from .classify import MarkReading
 from .layouts import LAYOUTS, Kind, Layout
@@ -31,15 +32,15 @@ def verify(
 ) -> tuple[Layout, Verdict]:
     in_frame = np.array([cell.name not in out_of_frame for cell in layout.cells])
     own_kind = boxes.kinds[np.arange(len(layout.cells)), [cell.kind for cell in layout.cells]]
-    found = (own_kind > 0.3) & in_frame
-    if found.sum() < max(0.4 * in_frame.sum(), 0.33 * len(found)):
+    found = (own_kind > 0.35) & in_frame
+    if found.sum() < max(0.55 * in_frame.sum(), 0.33 * len(found)):
         return layout, Verdict.NO_SHEET
     if any(cell.printed for cell in layout.cells):
         variants = [each for each in LAYOUTS if each.grid == layout.grid]
         layout = max(variants, key=lambda variant: _likelihood(variant, marks))
         verdict = _check_print(layout, marks, out_of_frame)
     else:
-        verdict = _check_shapes(layout, boxes, found)
+        verdict = _check_shapes(layout, boxes, found, in_frame)
     if in_frame.mean() < 0.7 or (verdict is Verdict.UNSUPPORTED and in_frame.mean() < 0.95):
         return layout, Verdict.CUT_OFF
     if verdict is Verdict.SHEET and boxes.strays >= 3:
@@ -80,7 +81,7 @@ def _check_print(
     return Verdict.UNFAMILIAR if contradicting > len(layout.heights) else Verdict.SHEET
 
 
-def _check_shapes(layout: Layout, boxes: Boxes, found: np.ndarray) -> Verdict:
+def _check_shapes(layout: Layout, boxes: Boxes, found: Floats, in_frame: Floats) -> Verdict:
     """With nothing printed in the cells, the pentagons and the gaps identify the sheet."""
     pentagons = np.array([cell.kind is Kind.PENTAGON for cell in layout.cells])
     if boxes.strays >= 5 or (found & pentagons).sum() < 2:
@@ -88,4 +89,5 @@ def _check_shapes(layout: Layout, boxes: Boxes, found: np.ndarray) -> Verdict:
     if found.mean() < 0.65:
         return Verdict.UNCLEAR
     misplaced = (boxes.kinds[~pentagons, Kind.PENTAGON] > 0.5).sum()
-    return Verdict.UNFAMILIAR if misplaced >= 2 or boxes.strays >= 2 else Verdict.SHEET
+    odd = misplaced >= 2 or boxes.strays >= 2 or (in_frame & ~found).sum() > 5
+    return Verdict.UNFAMILIAR if odd else Verdict.SHEET
