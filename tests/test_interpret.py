@@ -30,7 +30,7 @@ def read(sheet, seen=None, sums=None, penalties_sure=True):
             marks[name] = MarkReading(np.array([chances.get(m, 0.0) for m in Mark]), None, None)
     cells = dict.fromkeys(cell.name for cell in layout.cells)
     boxes = Boxes(cells, None, 0, {}, penalties_sure, dict.fromkeys(sums or ()))
-    sighting = Sighting(layout, Verdict.SHEET, None, None, None, boxes, frozenset(), marks, numbers)
+    sighting = Sighting(layout, Verdict.SHEET, *[None] * 4, boxes, frozenset(), marks, numbers)
     return interpret(sighting, Options())
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from scanner.vision.arrays import Floats, Image, project
+from scanner.vision.arrays import Floats, Image, project, zooming
 from scanner.vision.deskew import PITCH, halve
 
 from .canvas import Page
@@ -87,7 +87,7 @@ def lay(page: Page, homography: Floats, photo: Image) -> None:
     scale = np.sqrt(abs(np.linalg.det(np.array(ends) - origin)))
     while scale < 0.62:
         image, scale = halve(image), scale * 2
-        homography = homography @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
+        homography = homography @ zooming(2)
     size = photo.shape[1::-1]
     cv2.warpPerspective(image, homography, size, photo, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
 
@@ -114,7 +114,7 @@ def develop(rng: Rng, scene: Image, pitch: float, trouble: str | None = None) ->
     tones = (np.linspace(0, 1, 256) ** log_uniform(rng, 0.8, 1.25) * (1 - haze) + haze / 2) * 255
     photo = cv2.LUT(photo, tones.astype(np.uint8))
     tile = rng.standard_normal((97, 89, 1 if trouble == "grey" else 3), np.float32)
-    tile = np.broadcast_to(tile * rng.uniform(0, 7 if trouble == "dim" else 4), (97, 89, 3))
+    tile = np.broadcast_to(tile * rng.uniform(0, 12 if trouble == "dim" else 4.5), (97, 89, 3))
     height, width = photo.shape[:2]
     noise = np.tile(tile.round().astype(np.int8), (height // 97 + 1, width // 89 + 1, 1))
     photo = cv2.add(photo, noise[:height, :width], dtype=cv2.CV_8U)

@@ -85,14 +85,14 @@ def _qwixx_rows(
     tint = pick(rng, (rng.uniform(0.45, 0.9), rng.uniform(0.7, 1), 1))
     darker = weighted(rng, {0: 5, rng.uniform(0, 0.4): 4, 1: 1.5})
     edge_darkness = pick(rng, (None, 0, rng.uniform(0.15, 0.6)))
-    type_size = size[0] * rng.uniform(0.55, 0.85), size[1] * rng.uniform(0.42, 0.7)
-    narrow = pick(rng, (1, rng.uniform(0.6, 1)))
-    lock_size, lock_shift = min(rng.uniform(0.65, 0.98), band), rng.uniform(-0.06, 0.2)
+    type_size = size[0] * rng.uniform(0.55, 0.85), size[1] * rng.uniform(0.42, 0.72)
+    narrow = pick(rng, (1, rng.uniform(0.55, 1)))
+    lock_size, lock_shift = min(rng.uniform(0.6, 0.95), band), rng.uniform(-0.06, 0.2)
     lock_tilt, lock_round = pick(rng, (0, *rng.uniform(-0.9, 0.9, 2))), rng.random() < 0.85
     lock_shape = rng.uniform((0.36, 0.26, 0.22, -0.1, -0.05, 1), (0.66, 0.5, 0.46, 0.22, 0.1, 4))
     bonus_size, rings = rng.uniform(0.58, 0.8), rng.random() < 0.08
     reversed_type, arrows = pick(rng, (WHITE, BLACK)), rng.random() < 0.85
-    ring_ink = style.grey(10, 80)
+    ring_ink, lock_rim = style.grey(10, 80), rng.random() < 0.4
     gaps = np.gradient(heights) * PITCH
 
     for row, group in groupby(layout.cells, lambda cell: cell.row):
@@ -128,7 +128,8 @@ def _qwixx_rows(
             if cell.kind is Kind.LOCK:
                 place = cell.column + lock_shift, y, *((lock_size,) * 2 if lock_round else size)
                 page.shape(rounded(place[0] - 0.45, y, 0.2, 0.08), edge or ink)
-                page.shape(rounded(*place, 1 if lock_round else style.roundness), fill, edge)
+                rim = edge if lock_rim or style.look == "outlines" else None
+                page.shape(rounded(*place, 1 if lock_round else style.roundness), fill, rim)
                 _padlock(page, place[:2], lock_shape * place[2], lock_tilt, letters, fill)
             else:
                 place = cell.column, y, *size

@@ -58,7 +58,11 @@ class Hand:
             self._typeset_cross(box)
         elif mark is Mark.CROSS:
             mixed = self.cross_style != "slash" and rng.random() < 0.25
-            style = style or (pick(rng, ("x", "hooked", "arcs")) if mixed else self.cross_style)
+            style = style or (
+                pick(rng, ("x", "hooked", "lopsided", "lopsided", "arcs"))
+                if mixed
+                else self.cross_style
+            )
             shape = strokes.cross(rng, style, self.care)
             leeway = 0.45 if style == "slash" else 1
             turn = rotation(np.clip(rng.normal(0, 0.22), -0.55, 0.55) * leeway)
@@ -72,10 +76,7 @@ class Hand:
             under = strokes.cross(rng, "x", self.care) if rng.random() < 0.5 else []
             self._draw_in(self.ink, box, under + strokes.scribble(rng), rng.uniform(0.7, 1.05))
         elif mark is Mark.OTHER:
-            lock = field.kind is Kind.LOCK  # a dot would vanish in the padlock
-            shape = strokes.other_ink(
-                rng, style or pick(rng, strokes.OTHER_INK[: 2 if lock else 3])
-            )
+            shape = strokes.other_ink(rng, style or pick(rng, ("ring", "tick")))
             self._draw_in(self.ink, box, shape, rng.uniform(0.75, 1.05))
 
     def write(self, field: Field, text: str) -> None:

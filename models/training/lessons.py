@@ -26,7 +26,7 @@ Lesson = Callable[[Rng, Material], list[Example]]
 WINDOW = 192  # the side of a locator example
 LONGEST_TEXT = 3
 QWINTO = layout_of("qwinto", "classic")
-MARK_SHARES = dict(zip(Mark, (44, 38, 10, 3.5, 3.5, 0), strict=True))
+MARK_SHARES = dict(zip(Mark, (46, 39, 10, 2.5, 2.5, 0), strict=True))
 
 
 def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) -> Page:
@@ -38,7 +38,7 @@ def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) ->
     hand = Hand(rng, material, page)
     if rng.random() < 0.05:
         hand.font = pick(rng, material.fonts)
-    if rng.random() < 0.2:
+    if rng.random() < 0.25:
         hand.leave_traces()
     penalties = rng.integers(5)
     for field in page.fields:

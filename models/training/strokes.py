@@ -8,8 +8,16 @@ from .chance import Rng, pick, rotation
 
 Strokes = list[Floats]
 
-CROSSES = {"x": 10, "hooked": 3, "joined": 1.5, "looped": 1, "arcs": 1, "retraced": 0.7, "slash": 4}
-OTHER_INK = ("ring", "tick", "dot")
+CROSSES = {
+    "x": 8,
+    "lopsided": 3,
+    "hooked": 3,
+    "joined": 1.5,
+    "looped": 1,
+    "arcs": 1,
+    "retraced": 0.7,
+    "slash": 4,
+}
 
 _T = np.linspace(0, 1, 6)[:, None]
 _CATMULL_ROM = (
@@ -53,6 +61,11 @@ def cross(rng: Rng, style: str, care: float) -> Strokes:
         loop = line((1, -1), (0, 0.1), (-0.7, 0.7), (-1.05, 0), (-0.7, -0.7), (0, -0.1), (1, 1))
         return [loop @ rotation(pick(rng, (0, 0, 1, 2, 3)) * np.pi / 2)]
     down, up = diagonal(-1), diagonal(1)
+    if style == "lopsided":  # the strokes meet near an end, much as a tick's do
+        slide = rng.uniform(0.25, 0.6) * pick(rng, (1, 1, 1, -1))
+        short = down * rng.uniform(0.5, 0.9) + (-slide, slide)
+        mirror = pick(rng, (1, 1, -1)), 1
+        return [(short - rng.uniform(0, 0.3) * np.sign(slide)) * mirror, up * mirror]
     if style == "joined":
         return [np.vstack([down, up]) @ rotation(pick(rng, (0, 1, 2, 3)) * np.pi / 2)]
     if style == "hooked":
@@ -86,6 +99,4 @@ def other_ink(rng: Rng, style: str) -> Strokes:
         return wobble(rng, [np.array([(-0.9, rng.uniform(-0.1, 0.3)), corner, (1, -1)])], 0.08)
     angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(5.9, 7.5), 24)
     ring = np.c_[np.cos(angles), np.sin(angles)]
-    if style == "dot":
-        return [ring * radius for radius in (0.07, 0.14, 0.21, 0.28, 0.35)]
-    return wobble(rng, [ring * rng.uniform(0.95, 1.2)], 0.08)
+    return wobble(rng, [ring * rng.uniform(0.68, 0.95)], 0.08)

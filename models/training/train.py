@@ -31,9 +31,9 @@ class Course:
 
 
 COURSES = {
-    "locator": Course(nets.Locator, lessons.locator, 12_000, 16, 6_000, 4),
-    "marks": Course(nets.Marks, lessons.marks, 16_000, 128, 120_000, 4),
-    "numbers": Course(nets.Numbers, lessons.numbers, 24_000, 96, 120_000, 4),
+    "locator": Course(nets.Locator, lessons.locator, 10_000, 16, 6_000, 4),
+    "marks": Course(nets.Marks, lessons.marks, 20_000, 128, 120_000, 4),
+    "numbers": Course(nets.Numbers, lessons.numbers, 20_000, 96, 120_000, 4),
 }
 
 
@@ -100,7 +100,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path("checkpoints"))
     parser.add_argument("--steps", type=int)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--rate", type=float, default=0.015)
+    parser.add_argument("--rate", type=float, default=0.01)
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()
     torch.set_num_threads(args.threads)

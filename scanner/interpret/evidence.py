@@ -20,6 +20,9 @@ _TROUBLES: dict[Mark, Trouble] = {
     Mark.HIDDEN: "covered",
 }
 _UNSEEN: Chances = {None: 0.6, 1: 0.4}
+# Training shows oddities far more often than real sheets do, so their odds are scaled back.
+_RARER = np.array([{Mark.SCRIBBLED: 0.3, Mark.OTHER: 0.15}.get(mark, 1) for mark in Mark])
+_RARER_ILLEGIBLE = 0.4
 
 
 @dataclass(frozen=True)
@@ -41,16 +44,16 @@ def gather(sighting: Sighting) -> dict[str, Evidence]:
 
 
 def _number(texts: Texts) -> Evidence:
+    texts = texts | {ILLEGIBLE: texts.get(ILLEGIBLE, 0) * _RARER_ILLEGIBLE}
+    total = sum(texts.values())
     chances: Chances = {None: 0}
     for text, chance in texts.items():
         if text.isdigit() and len(text) <= 2:
-            chances[int(text)] = chance
+            chances[int(text)] = chance / total
         elif text in ("", "-"):
-            chances[None] += chance
-    if texts.get(ILLEGIBLE, 0) > 0.25 or sum(chances.values()) < 0.5:
-        return Evidence(
-            {n: chance * 0.7 for n, chance in chances.items()} | {None: 0.3}, "illegible"
-        )
+            chances[None] += chance / total
+    if sum(chances.values()) < 0.5:
+        return Evidence(chances | {None: max(chances[None], 0.1)}, "illegible")
     return Evidence(chances)
 
 
@@ -69,6 +72,7 @@ def _crosses(sighting: Sighting) -> dict[str, Evidence]:
             _move(chances, Mark.OTHER, Mark.CROSS)
         if name in blacked_out:
             _move(chances, Mark.SCRIBBLED, Mark.STRUCK)
+        chances = chances * _RARER / (chances @ _RARER)
         odd = max(_TROUBLES, key=lambda mark: chances[mark])
         unclear = float(chances[list(_TROUBLES)].sum())
         crossed = float(chances[Mark.CROSS]) + unclear * _UNSEEN[1]

@@ -18,6 +18,7 @@ from .weigh import weigh
 
 # How often a real sheet earns a finding, by its code or else its severity.
 RARITY = {"impossible": 0.002, "lock-not-crossed": 0.05, "lock-only": 0.1}
+NEARLY_BLANK = 0.05  # no game leaves just a mark or two, but dents on a blank sheet do
 # A cell below SURE is asked about. So is one whose own ink gives the reading less than OVERRULED,
 # since rules and sums must not quietly mend what is clearly written.
 SURE = 0.95
@@ -42,6 +43,8 @@ def interpret(sighting: Sighting, options: Options, sure: float = SURE) -> Score
     def plausibility(cells: Cells) -> float:
         sheet = sheet_of(cells)
         rarity = prod(RARITY.get(f.code, RARITY.get(f.severity, 1)) for f in sheet.findings())
+        if 0 < sum(value is not None for value in cells.values()) < 4:
+            rarity *= NEARLY_BLANK
         if isinstance(sheet, QwintoSheet):
             rarity *= prod(
                 _usualness(n, place)

@@ -14,3 +14,9 @@ def project(homography: Floats, points: Floats) -> Floats:
     """Maps (n, 2) points through a 3x3 homography."""
     mapped = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(mapped[:, :2] / mapped[:, 2:])
+
+
+def zooming(zoom: float) -> Floats:
+    """The homography from an image's pixels to those of a copy resized by `zoom`."""
+    shift = (zoom - 1) / 2
+    return np.array([[zoom, 0, shift], [0, zoom, shift], [0, 0, 1]])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .arrays import Floats, Image, project
+from .arrays import Floats, Image, project, zooming
 from .layouts import Layout
 
 PITCH = 48  # pixels in a flat
@@ -42,7 +42,7 @@ def deskew(photo: Image, to_photo: Floats, layout: Layout) -> Image:
     # Warping samples without averaging, so a much finer photo would lose thin strokes.
     while pitch_in_photo(to_photo, layout) > 1.6 * PITCH:
         photo = halve(photo)
-        to_photo = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]]) @ to_photo
+        to_photo = zooming(0.5) @ to_photo
     return cv2.warpPerspective(
         photo,
         to_photo @ np.linalg.inv(TO_FLAT),

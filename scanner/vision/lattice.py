@@ -34,16 +34,10 @@ class Fit:
 
     layout: Layout
     to_photo: Floats  # the homography from the layout's points
-    found: int  # how many cells have a peak
 
     @property
     def pitch(self) -> float:
         return pitch_in_photo(self.to_photo, self.layout)
-
-    def zoomed(self, factor: float) -> "Fit":
-        shift = (factor - 1) / 2
-        zoom = np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
-        return Fit(self.layout, zoom @ self.to_photo, self.found)
 
     def contains(self, points: Floats) -> Floats:
         """Which of the points lie on the grid."""
@@ -163,7 +157,7 @@ def _fit(peaks: Peaks, layout: Layout, matched: dict[int, int]) -> Fit | None:
         before, matched = matched, dict(zip(near, distances[near].argmin(axis=1), strict=True))
         if matched == before:
             break
-    return Fit(layout, to_photo, len(matched))
+    return Fit(layout, to_photo)
 
 
 def _is_a_view(to_photo: Floats, layout: Layout) -> bool:

@@ -1,14 +1,14 @@
 """Finds every sheet in a photo, looking no closer than it must."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import cv2
 import numpy as np
 
 from .arrays import Floats, Image, project
-from .deskew import resized
+from .deskew import halve, resized
 from .lattice import Fit, fit_grids
 from .locate import GRID, HeatMaps, Peaks
 from .sighting import Sighting, examine
@@ -72,12 +72,25 @@ def _with_sheet(sightings: list[Sighting], photo: Photo, fits: list[Fit]) -> lis
     others = [each for each in sightings if not _overlap(each.grid, place)]
     if sum(each.verdict.readable for each in rivals) > 1:
         return sightings  # a lattice across two sheets
-    for fit in fits:
+
+    def attempt(fit: Fit) -> None:
         if not any(each.verdict is Verdict.SHEET for each in rivals):
             image = photo.at_least(READABLE_PITCH / fit.pitch)
-            rivals.append(examine(image, fit.zoomed(image.shape[1] / photo.width), photo.width))
+            rivals.append(examine(image, fit, image.shape[1] / photo.width))
+
+    attempt(fits[0])
+    for fit in chain(_refits(rivals[-1]), fits[1:]):
+        attempt(fit)
     best = min(rivals, key=lambda each: each.verdict.value)
     return others if best.verdict is Verdict.NO_SHEET else [*others, best]
+
+
+def _refits(failed: Sighting) -> Iterator[Fit]:
+    """A grid fitted askew, or a column out, is easily put right on its own flat."""
+    if failed.verdict not in (Verdict.SHEET, Verdict.NO_SHEET):
+        peaks = HeatMaps(halve(failed.flat), zoom=2).peaks(GRID, 0.25)
+        for fit in next(fit_grids(peaks), [])[:1]:
+            yield Fit(fit.layout, failed.to_photo @ fit.to_photo)
 
 
 def _overlap(one: Floats, other: Floats) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Image, project
+from .arrays import Floats, Image, project, zooming
 from .boxes import Boxes, find_boxes
 from .classify import MarkReading, Texts, read_marks, read_numbers
 from .deskew import PITCH, TO_FLAT, deskew, unbend
@@ -21,6 +21,7 @@ class Sighting:
     verdict: Verdict
     corners: Floats  # in the full-size photo, from the sheet's top left clockwise
     grid: Floats  # the same for the grid alone
+    to_photo: Floats  # the homography from the flat
     flat: Image
     boxes: Boxes
     out_of_frame: frozenset[str]
@@ -28,10 +29,11 @@ class Sighting:
     numbers: dict[str, Texts]
 
 
-def examine(image: Image, fit: Fit, full_width: int) -> Sighting:
-    """Deskews and reads the sheet that `fit` proposes in `image`, a reduced copy of the photo."""
-    to_image = fit.to_photo @ np.linalg.inv(TO_FLAT)
-    flat = deskew(image, fit.to_photo, fit.layout)
+def examine(image: Image, fit: Fit, zoom: float) -> Sighting:
+    """Deskews and reads the sheet that `fit` proposes. `image` is the photo at `zoom`."""
+    to_photo = fit.to_photo @ np.linalg.inv(TO_FLAT)
+    to_image = zooming(zoom) @ to_photo
+    flat = deskew(image, zooming(zoom) @ fit.to_photo, fit.layout)
     boxes = find_boxes(flat, fit.layout)
     found = boxes.kinds.any(axis=1)
     straight = project(TO_FLAT, fit.layout.points)[found]
@@ -57,8 +59,8 @@ def examine(image: Image, fit: Fit, full_width: int) -> Sighting:
         left, top = (places[:, :2] - places[:, 2:] / 2).min(axis=0) - margin
         right, bottom = (places[:, :2] + places[:, 2:] / 2).max(axis=0) + margin
         points = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-        return (project(to_image, points) * (full_width / image.shape[1])).astype(np.float32)
+        return project(to_photo, points).astype(np.float32)
 
     # Paper edges vanish on a pale table, so the corners are those of the print.
     corners, grid = outline(places, 0.3 * PITCH), outline(places[: len(boxes.cells)], 0)
-    return Sighting(layout, verdict, corners, grid, flat, boxes, cut, marks, numbers)
+    return Sighting(layout, verdict, corners, grid, to_photo, flat, boxes, cut, marks, numbers)

@@ -70,7 +70,8 @@ def _check_print(
             expected = reading.printed[PRINTED.index(cell.printed)]
             agreeing += expected > 0.4
             locks += expected > 0.4 and cell.kind is Kind.LOCK
-            contradicting += expected < 0.01 and reading.printed[1:].max() > 0.9
+            if expected < 0.01 and reading.printed[1:].max() > 0.9:
+                contradicting += 1 - reading.mark[Mark.CROSS] / 2  # a stroke can change a numeral
     if contradicting > len(layout.cells) / 4:
         return Verdict.UNSUPPORTED
     if agreeing < len(layout.cells) / 2:
