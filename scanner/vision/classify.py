@@ -1,6 +1,6 @@
 """Reads the contents of boxes with the mark model and the number model."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -15,6 +15,7 @@ from .deskew import Box, crop
 # `python -m benchmarks.accuracy calibration` measures them.
 MARK_TEMPERATURE = 1.0
 NUMBER_TEMPERATURE = 1.0
+MOST_SECOND_LOOKS = 8
 COLOURLESS = 0.015  # a sheet whose cells differ less than this in hue is black and white
 
 # Everything that the number model may read. Each text's beginnings are texts too.
@@ -40,28 +41,58 @@ class MarkReading:
 def read_marks(flat: Image, boxes: Mapping[str, Box]) -> dict[str, MarkReading]:
     if not boxes:
         return {}
-    crops = crop(flat, map(v.around_mark, boxes.values()), v.MARK_CROP)
-    logits = runtime.run("marks", crops)
+    windows = [v.around_mark(box) for box in boxes.values()]
+    crops = crop(flat, windows, v.MARK_CROP)
+    ends = np.cumsum([len(v.Mark), len(v.PRINTED)])
+    mark, printed, hue = np.split(runtime.run("marks", crops), ends, axis=1)
+
+    def look(windows: list[Box]) -> Floats:
+        return runtime.run("marks", crop(flat, windows, v.MARK_CROP))[:, : len(v.Mark)]
+
+    mark = _look_again(mark, windows, look) / MARK_TEMPERATURE
     colours = np.array([cv2.mean(each)[:3] for each in crops]) + 1
     if (colours / colours.sum(axis=1, keepdims=True)).std(axis=0).max() < COLOURLESS:
-        logits[:, -v.HUES :] = 0  # the model would guess from the greys
-    heads = np.split(logits / MARK_TEMPERATURE, np.cumsum([len(v.Mark), len(v.PRINTED)]), axis=1)
-    return dict(zip(boxes, map(MarkReading, *map(runtime.softmax, heads)), strict=True))
+        hue[:] = 0  # the model would guess from the greys
+    readings = map(MarkReading, *map(runtime.softmax, (mark, printed, hue)))
+    return dict(zip(boxes, readings, strict=True))
 
 
 def read_numbers(flat: Image, boxes: Mapping[str, Box]) -> dict[str, Texts]:
-    readings = {}
-    for size, count, names in (
-        (v.NUMBER_CROP, _CELL_TEXTS, [name for name in boxes if name != "total"]),
-        (v.TOTAL_CROP, len(TEXTS), [name for name in boxes if name == "total"]),
-    ):
-        if names:
-            crops = crop(flat, (v.around_number(boxes[name], size) for name in names), size)
-            chances = text_chances(runtime.softmax(runtime.run("numbers", crops)), count)
-            chances = runtime.softmax(np.log(chances + 1e-30) / NUMBER_TEMPERATURE)
-            for name, row in zip(names, chances, strict=True):
-                readings[name] = {TEXTS[i]: float(row[i]) for i in np.flatnonzero(row > 1e-6)}
-    return readings
+    cells = {name: box for name, box in boxes.items() if name != "total"}
+    total = {name: box for name, box in boxes.items() if name == "total"}
+    readings = _read_texts(flat, cells, v.NUMBER_CROP, _CELL_TEXTS)
+    return readings | _read_texts(flat, total, v.TOTAL_CROP, len(TEXTS))
+
+
+def _read_texts(
+    flat: Image, boxes: Mapping[str, Box], size: tuple[int, int], count: int
+) -> dict[str, Texts]:
+    def look(windows: list[Box]) -> Floats:
+        columns = runtime.softmax(runtime.run("numbers", crop(flat, windows, size)))
+        return np.asarray(np.log(text_chances(columns, count) + 1e-30))
+
+    if not boxes:
+        return {}
+    windows = [v.around_number(box, size) for box in boxes.values()]
+    chances = runtime.softmax(_look_again(look(windows), windows, look) / NUMBER_TEMPERATURE)
+    return {
+        name: {TEXTS[i]: float(row[i]) for i in np.flatnonzero(row > 1e-6)}
+        for name, row in zip(boxes, chances, strict=True)
+    }
+
+
+def _look_again(logits: Floats, windows: list[Box], look: Callable[[list[Box]], Floats]) -> Floats:
+    """Averages the least sure readings with a closer and a wider look."""
+    sureness = runtime.softmax(logits).max(axis=1)
+    unsure = [i for i in np.argsort(sureness)[:MOST_SECOND_LOOKS] if sureness[i] < 0.99]
+    if unsure:
+        zoomed = [
+            Box(x, y, width * zoom, height * zoom)
+            for zoom in (0.88, 1.12)
+            for x, y, width, height in (windows[i] for i in unsure)
+        ]
+        logits[unsure] = (logits[unsure] + sum(np.split(look(zoomed), 2))) / 3
+    return logits
 
 
 def text_chances(columns: Floats, count: int = len(TEXTS)) -> Floats:
