@@ -46,12 +46,10 @@ class ScoredSheet:
         return [*self.doubts, *from_rules, *check_score_line(self.marks, self.written)]
 
     def _if_read_right(self, finding: Finding) -> Finding:
-        """Nobody is accused on a guess: a doubt in a row that a breach involves softens it."""
-        rows = _rows(finding.cells)
-        if finding.severity == "impossible" and any(
-            doubt.severity == "review" and (not doubt.cells or rows & _rows(doubt.cells))
-            for doubt in self.doubts
-        ):
+        """Nobody is accused on a guess: not from a doubtful row, nor from a poor photo."""
+        doubts = [doubt for doubt in self.doubts if doubt.severity == "review"]
+        in_doubt = any(not d.cells or _rows(finding.cells) & _rows(d.cells) for d in doubts)
+        if finding.severity == "impossible" and (in_doubt or len(doubts) >= 3):
             return replace(finding, severity="review", message=f"If read right: {finding.message}")
         return finding
 

@@ -16,8 +16,12 @@ from . import written
 from .evidence import Chances, Evidence, Trouble, gather
 from .weigh import weigh
 
-# How often a real sheet earns a finding, by its code or else its severity.
-RARITY = {"impossible": 0.002, "lock-not-crossed": 0.05, "lock-only": 0.1}
+# How likely a real sheet with a finding is, beside one without: by its code or else its severity.
+# A Qwinto breach is easily made by one misread digit, and so counts more against a reading.
+RARITY = {
+    "qwixx": {"impossible": 0.03, "lock-not-crossed": 0.05, "lock-only": 0.1},
+    "qwinto": {"impossible": 0.002},
+}
 NEARLY_BLANK = 0.05  # no game leaves just a mark or two, but dents on a blank sheet do
 # A cell below SURE is asked about. So is one whose own ink gives the reading less than OVERRULED,
 # since rules and sums must not quietly mend what is clearly written.
@@ -42,7 +46,8 @@ def interpret(sighting: Sighting, options: Options, sure: float = SURE) -> Score
 
     def plausibility(cells: Cells) -> float:
         sheet = sheet_of(cells)
-        rarity = prod(RARITY.get(f.code, RARITY.get(f.severity, 1)) for f in sheet.findings())
+        odds = RARITY[sheet.game]
+        rarity = prod(odds.get(f.code, odds.get(f.severity, 1)) for f in sheet.findings())
         if 0 < sum(value is not None for value in cells.values()) < 4:
             rarity *= NEARLY_BLANK
         if isinstance(sheet, QwintoSheet):

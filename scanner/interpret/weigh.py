@@ -7,7 +7,7 @@ from scanner.rules.sheet import Cells
 
 from .evidence import Chances
 
-FAINTEST = 0.001  # a reading with less chance than this is not considered, whatever it would mend
+FAINTEST = 3e-4  # a reading with less chance than this is not considered, whatever it would mend
 MOST_SHEETS = 400
 
 Changes = frozenset[tuple[str, int | None]]  # how a sheet differs from what the ink alone says

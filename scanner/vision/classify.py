@@ -11,10 +11,10 @@ from . import vocabulary as v
 from .arrays import Floats, Image
 from .deskew import Box, crop
 
-# The outputs are divided by these, so that a confidence of 0.99 is wrong once in a hundred.
+# The outputs are divided by these, since the models are too sure of what they have never seen.
 # `python -m benchmarks.accuracy calibration` measures them.
-MARK_TEMPERATURE = 1.0
-NUMBER_TEMPERATURE = 1.0
+MARK_TEMPERATURE = 1.25
+NUMBER_TEMPERATURE = 1.2
 MOST_SECOND_LOOKS = 8
 COLOURLESS = 0.015  # a sheet whose cells differ less than this in hue is black and white
 
