@@ -31,7 +31,6 @@ class Field:
     box: Box
     row_gap: float = 0  # pixels to the neighbouring rows
     printed: str = ""
-    hue: int = -1
     mark: Mark = Mark.EMPTY
     text: str = ""
 

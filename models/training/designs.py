@@ -140,9 +140,8 @@ def _qwixx_rows(
                     for i in range(0, len(ring), 2):
                         page.shape(ring[i : i + 2], None, ring_ink, 2)
                     page.shape(rounded(cell.column, y + 0.62, 0.03, 0.36), ring_ink)
-            hue = -1 if style.monochrome else qwixx.COLOURS.index(colour)
             box = page.pixels(*place)
-            page.fields.append(Field(cell.name, cell.kind, box, gaps[row], cell.printed, hue))
+            page.fields.append(Field(cell.name, cell.kind, box, gaps[row], cell.printed))
     if rng.random() < 0.4:
         x = layout.points[:, 0].max() - 0.47
         frame = rounded(x, heights[-1] / 2 - 0.2, 2.05, heights[-1] + band + 0.6, 0.2)

@@ -107,7 +107,7 @@ def _as_located(rng: Rng, field: Field, to_flat: Floats) -> Box:
 
 
 def marks(rng: Rng, material: Material) -> list[Example]:
-    """Targets are (mark, printed, hue), with -1 where there is nothing to learn."""
+    """Targets are (mark, printed), with -1 where there is nothing to learn."""
     layout = QWINTO if rng.random() < 0.08 else any_qwixx(rng)
     page = practice_sheet(rng, material, layout, pick(rng, (1, 1, 1, 0.4)))
     flat, to_flat = flatten(rng, material, page)
@@ -117,14 +117,13 @@ def marks(rng: Rng, material: Material) -> list[Example]:
     targets = []
     for field in fields:
         printed = v.PRINTED.index(field.printed if field.printed in v.PRINTED else "other")
-        known = (-1, -1) if field.mark is Mark.HIDDEN else (printed, field.hue)
-        targets.append(np.array([field.mark, *known]))
+        targets.append(np.array([field.mark, -1 if field.mark is Mark.HIDDEN else printed]))
     # What a misplaced box would show must not pass for an empty cell.
     stray = Box(*rng.uniform(0, flat.shape[1::-1]), *rng.uniform(35, 65, 2))
     centres = project(to_flat, np.array([field.box[:2] for field in page.fields]))
     if np.abs(centres - stray[:2]).max(axis=1).min() > 0.8 * PITCH:
         boxes.append(stray)
-        targets.append(np.array([Mark.HIDDEN, -1, -1]))
+        targets.append(np.array([Mark.HIDDEN, -1]))
     return list(zip(crop(flat, boxes, v.MARK_CROP), targets, strict=True))
 
 

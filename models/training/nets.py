@@ -78,7 +78,7 @@ class Locator(Net):
 
 
 class Marks(Net):
-    HEADS = (len(v.Mark), len(v.PRINTED), v.HUES)
+    HEADS = (len(v.Mark), len(v.PRINTED))
 
     def __init__(self) -> None:
         super().__init__()
@@ -99,11 +99,11 @@ class Marks(Net):
         return output
 
     def loss(self, output: Tensor, target: Tensor) -> Tensor:
-        mark, printed, hue = (
+        mark, printed = (
             F.cross_entropy(logits, target[:, i], ignore_index=-1)
             for i, logits in enumerate(torch.split(output, list(self.HEADS), dim=1))
         )
-        return mark + 0.2 * printed + 0.05 * hue
+        return mark + 0.2 * printed
 
 
 class Numbers(Net):

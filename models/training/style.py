@@ -39,8 +39,7 @@ class Style:
             )
             for name, inks in INKS.items()
         }
-        self.monochrome = rng.random() < (0.45 if self.look == "outlines" else 0.04)
-        if self.monochrome:
+        if rng.random() < (0.45 if self.look == "outlines" else 0.04):  # black and white
             toner = pick(rng, (None, self.grey(0, 110)))
             self.inks = {name: toner or self.grey(20, 190) for name in INKS}
         papers = {WHITE: 3, self.grey(200, 245): 5, self.any_colour(150, 240): 1.2}

@@ -81,8 +81,8 @@ def interpret(sighting: Sighting, options: Options, sure: float = SURE) -> Score
 
 @cache
 def _usualness(number: int | None, place: int) -> float:
-    """Players spread their numbers along the row, and three dice seldom make 17 or 18."""
-    return 0.6 if number is None else 0.15 + exp(-(((number - 1.55 * place - 0.6) / 4.5) ** 2))
+    """Against training's even mix: players leave many cells empty, and spread out the rest."""
+    return 1.5 if number is None else 0.15 + exp(-(((number - 1.55 * place - 0.6) / 4.5) ** 2))
 
 
 def _doubt(

@@ -16,7 +16,6 @@ from .deskew import Box, crop
 MARK_TEMPERATURE = 1.25
 NUMBER_TEMPERATURE = 1.2
 MOST_SECOND_LOOKS = 8
-COLOURLESS = 0.015  # a sheet whose cells differ less than this in hue is black and white
 
 # Everything that the number model may read. Each text's beginnings are texts too.
 TEXTS = ("", v.ILLEGIBLE, "-", *map(str, range(-20, 1000)))
@@ -31,11 +30,9 @@ Texts = dict[str, float]  # each possible text's probability
 
 @dataclass(frozen=True)
 class MarkReading:
-    """Probabilities, in the vocabulary's orders."""
-
-    mark: Floats
-    printed: Floats
-    hue: Floats
+    mark: Floats  # probabilities, by Mark
+    printed: Floats  # probabilities, in the order of PRINTED
+    colour: Floats  # the shares of red, green and blue, which shadows leave alone
 
 
 def read_marks(flat: Image, boxes: Mapping[str, Box]) -> dict[str, MarkReading]:
@@ -43,17 +40,15 @@ def read_marks(flat: Image, boxes: Mapping[str, Box]) -> dict[str, MarkReading]:
         return {}
     windows = [v.around_mark(box) for box in boxes.values()]
     crops = crop(flat, windows, v.MARK_CROP)
-    ends = np.cumsum([len(v.Mark), len(v.PRINTED)])
-    mark, printed, hue = np.split(runtime.run("marks", crops), ends, axis=1)
+    mark, printed = np.split(runtime.run("marks", crops), [len(v.Mark)], axis=1)
 
     def look(windows: list[Box]) -> Floats:
         return runtime.run("marks", crop(flat, windows, v.MARK_CROP))[:, : len(v.Mark)]
 
     mark = _look_again(mark, windows, look) / MARK_TEMPERATURE
-    colours = np.array([cv2.mean(each)[:3] for each in crops]) + 1
-    if (colours / colours.sum(axis=1, keepdims=True)).std(axis=0).max() < COLOURLESS:
-        hue[:] = 0  # the model would guess from the greys
-    readings = map(MarkReading, *map(runtime.softmax, (mark, printed, hue)))
+    colours = np.array([cv2.mean(each[5:-5, 5:-5])[:3] for each in crops]) + 1
+    colours /= colours.sum(axis=1, keepdims=True)
+    readings = map(MarkReading, runtime.softmax(mark), runtime.softmax(printed), colours)
     return dict(zip(boxes, readings, strict=True))
 
 

@@ -9,7 +9,9 @@ from .arrays import Floats
 from .boxes import Boxes
 from .classify import MarkReading
 from .layouts import LAYOUTS, Kind, Layout
-from .vocabulary import HUES, PRINTED, Mark
+from .vocabulary import PRINTED, Mark
+
+COLOURLESS = 0.025  # a coloured pen on a black-and-white sheet varies its cells less than this
 
 
 class Verdict(Enum):
@@ -50,14 +52,17 @@ def verify(
 
 def _likelihood(layout: Layout, marks: Mapping[str, MarkReading]) -> float:
     print_fits = [marks[cell.name].printed[PRINTED.index(cell.printed)] for cell in layout.cells]
-    likelihood = np.log(np.add(print_fits, 0.01)).sum()
-    for row in range(len(layout.heights)):
-        cells = [cell for cell in layout.cells if cell.row == row and cell.kind is Kind.NUMBER]
-        hues = np.log(np.reshape([marks[cell.name].hue for cell in cells], (-1, HUES)) + 0.02)
-        # A mixed row may have any colours, at a price; any other row has any one colour.
-        mixed, plain = hues.max(axis=1).sum() - 5, hues.sum(axis=0).max()
-        likelihood += mixed if layout.mixed_colours else plain
-    return float(likelihood)
+    colours_fit = layout.mixed_colours == _colours_are_mixed(layout, marks)
+    return float(np.log(np.add(print_fits, 0.01)).sum()) + colours_fit
+
+
+def _colours_are_mixed(layout: Layout, marks: Mapping[str, MarkReading]) -> bool:
+    """Whether colours change along the rows about as much as over the whole sheet."""
+    numbers = [cell for cell in layout.cells if cell.kind is Kind.NUMBER]
+    colours = np.array([marks[cell.name].colour for cell in numbers])
+    rows = np.array([cell.row for cell in numbers])
+    along_rows = np.median([colours[rows == row].var(axis=0).sum() for row in set(rows)])
+    return bool(along_rows > max(0.5 * colours.var(axis=0).sum(), COLOURLESS**2))
 
 
 def _check_print(

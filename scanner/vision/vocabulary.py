@@ -15,9 +15,8 @@ class Mark(IntEnum):
     HIDDEN = 5
 
 
-# The mark model also names what is printed in the cell ("" for nothing), and the cell's colour.
+# The mark model also names what is printed in the cell ("" for nothing).
 PRINTED = ("", "lock", *map(str, range(2, 13)), "other")
-HUES = 4
 
 # The number model gives one of these, or the blank before them, for each 4-pixel column.
 SYMBOLS = "0123456789-?"
