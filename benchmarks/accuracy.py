@@ -7,6 +7,7 @@ python -m benchmarks.accuracy test --data DIR           for reporting
 import argparse
 import io
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -29,7 +30,7 @@ from scanner.vision.search import find_sheets
 from scanner.vision.sighting import Sighting
 
 VARIANTS = {"classic": 7, "mixed-colours": 1, "mixed-numbers": 1, "big-points": 1}
-THRESHOLDS = sorted({0.8, 0.9, 0.95, 0.98, 0.99, 0.995, SURE})
+THRESHOLDS = (SURE, 0.98, 0.99, 0.995, 0.999)
 TEMPERATURES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5)
 BANDS = (0, 0.5, 0.8, 0.95, 0.99, 0.999, 1.01)
 _load = cache(material.load)
@@ -38,10 +39,23 @@ _load = cache(material.load)
 @dataclass
 class Trial:
     group: str
-    outcomes: dict[float, list[str]] = field(default_factory=dict)  # by threshold
+    sheets: list[tuple[bool, str, float]] = field(default_factory=list)  # exact, status, least sure
     cells: list[tuple[float, bool]] = field(default_factory=list)  # confidence, and if right
     numbers: list[tuple[bool, bool]] = field(default_factory=list)  # right alone; with the rules
     surprise: dict[str, list[list[float]]] = field(default_factory=partial(defaultdict, list))
+
+    def outcomes(self, threshold: float) -> Iterator[str]:
+        """What would become of the photo, were cells below `threshold` asked about."""
+        for exact, status, least_sure in self.sheets:
+            yield from ["exact"] * exact
+            if status == "impossible":
+                yield "accused"
+            elif status == "review" or least_sure < threshold:
+                yield "review"
+            elif not exact:
+                yield "silent"
+        if not self.sheets:
+            yield "missed"
 
 
 def simulate(data: Path, split: Split, index: int) -> tuple[str, Sheet, bytes]:
@@ -69,16 +83,11 @@ def run_trial(data: Path, split: Split, index: int) -> Trial:
 
 
 def judge(group: str, truth: Sheet, sightings: list[Sighting]) -> Trial:
-    trial = Trial(group, {threshold: [] for threshold in THRESHOLDS})
-    for sighting in sightings:
-        if not sighting.verdict.readable:
-            continue
-        for threshold, outcomes in trial.outcomes.items():
-            sheet = interpret(sighting, Options(), threshold)
-            exact = (sheet.marks.cells(), sheet.total) == (truth.cells(), truth.total)
-            outcomes += ["exact"] * exact + ["silent"] * (not exact and sheet.status == "ok")
-            outcomes += {"ok": [], "review": ["review"], "impossible": ["accused"]}[sheet.status]
-            outcomes.append("read")
+    trial = Trial(group)
+    for sighting in (each for each in sightings if each.verdict.readable):
+        sheet = interpret(sighting, Options())
+        exact = (sheet.marks.cells(), sheet.total) == (truth.cells(), truth.total)
+        trial.sheets.append((exact, sheet.status, min(sheet.confidence.values())))
         wanted, read, evidence = truth.cells(), sheet.marks.cells(), gather(sighting)
         for name in wanted.keys() & evidence.keys():
             if name.startswith("penalty") and read[name] != wanted[name]:
@@ -94,8 +103,6 @@ def judge(group: str, truth: Sheet, sightings: list[Sighting]) -> Trial:
             own, rest = chances.get(wanted[name], 0) + 1e-7, np.array([*chances.values()]) + 1e-7
             losses = [np.log((rest ** (1 / t)).sum() / own ** (1 / t)) for t in TEMPERATURES]
             trial.surprise[model].append(losses)
-    for outcomes in trial.outcomes.values():
-        outcomes += ["missed"] * (not outcomes)
     return trial
 
 
@@ -110,7 +117,7 @@ def report(trials: list[Trial]) -> None:
     kinds = ("exact", "silent", "review", "accused", "missed")
 
     def row(label: object, chosen: list[Trial], threshold: float) -> None:
-        counts = Counter(outcome for trial in chosen for outcome in trial.outcomes[threshold])
+        counts = Counter(outcome for trial in chosen for outcome in trial.outcomes(threshold))
         rates = [f"{counts[kind]}: {rate(counts[kind], len(chosen))}" for kind in kinds]
         print(label, len(chosen), *rates, sep=" | ")
 

@@ -187,6 +187,12 @@ def test_a_mistake_is_named_by_line_and_field(tmp_path, stored, old, new, named)
     assert first.sheets and last.sheets
 
 
+def test_results_are_recognised_despite_a_mistake_at_their_very_start(tmp_path, stored):
+    (path := tmp_path / "results").write_text(f"checked by the club\n{stored[0]}\n")
+    mistake, scored = lines_of(rollscan("score", path, "--format", "jsonl").stdout)
+    assert "line 1" in mistake["error"]["message"] and scored["sheets"][0]["total"] == 73
+
+
 def test_stored_games_keep_their_grouping_even_around_a_mistake(tmp_path):
     (tmp_path / "a").mkdir()
     for name in ("qwixx-73", "qwixx-miscounted", "qwixx-table"):

@@ -17,6 +17,7 @@ from scanner.output.printable import printable_pdf
 from scanner.rules import QwixxSheet, qwixx
 from scanner.rules.qwixx import COLOURS
 from scanner.vision import sighting, verify
+from scanner.vision.lattice import Fit
 from scanner.vision.layouts import LAYOUTS, Kind, layout_of, qwixx_layout
 from scanner.vision.vocabulary import Mark
 
@@ -116,6 +117,14 @@ def test_every_sheet_of_a_printed_page_is_found(tmp_path, game, variant, count, 
 def test_the_ink_saver_has_no_colour():
     with pypdfium2.PdfDocument(io.BytesIO(printable_pdf(LAYOUTS[0], ink_saver=True))) as pdf:
         assert np.ptp(np.array(pdf[0].render().to_pil().convert("RGB")), axis=2).max() == 0
+
+
+def test_big_points_is_never_taken_for_a_classic_sheet():
+    flat = on_table(own_design(layout_of("qwixx", "big-points")))
+    rows = 90 + 48 * (2.1 + np.array([0, 1.9, 3.15, 5.05]))
+    seen = np.array([(90 + 48 * (1.3 + cell.column), rows[cell.row]) for cell in LAYOUTS[0].cells])
+    misfit = Fit(LAYOUTS[0], cv2.findHomography(LAYOUTS[0].points, seen)[0])
+    assert sighting.examine(flat, misfit, 1).verdict is not verify.Verdict.SHEET
 
 
 def test_mixed_colours_are_told_from_the_classic_sheet():

@@ -97,8 +97,9 @@ export function sheetEditor(sheet, picture, onChange = () => {}) {
 
   function answers(doubt) {
     const [name] = doubt.cells;
-    if (doubt.cells.length > 1) {
-      return [0, 1, 2, 3, 4].map((n) => button(String(n), () => edit((draft) => setPenalties(draft, n))));
+    if (doubt.cells.some(isPenalty)) {
+      const choice = (n) => button(`${n}×`, () => edit((draft) => setPenalties(draft, n)), { "aria-label": `${n} boxes crossed` });
+      return [0, 1, 2, 3, 4].map(choice);
     }
     if (!picture?.cells[name]) {
       const same = (other) => other.message === doubt.message;
@@ -133,8 +134,9 @@ export function sheetEditor(sheet, picture, onChange = () => {}) {
       h("div", { class: "heading", "aria-live": "polite" },
         h("p", { class: "total" }, h("b", {}, signed(sheet.total)), " points"), badge(sheet.status)),
       doubt && h("div", { class: "finding review question" },
-        picture && closeUp(picture, doubt.cells),
-        h("p", {}, doubts.length > 1 && h("b", {}, `1 of ${doubts.length}: `), doubt.message),
+        picture && closeUp(picture, doubt.cells.some(isPenalty) ? cells.map(([name]) => name).filter(isPenalty) : doubt.cells),
+        h("p", {}, doubts.length > 1 && h("b", {}, `1 of ${doubts.length}: `), doubt.message,
+          doubt.cells.some(isPenalty) && " Tap the number of boxes that are crossed."),
         h("div", { class: "buttons" }, answers(doubt))),
       picture && [
         // Names are written above the rows.

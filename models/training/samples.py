@@ -105,7 +105,7 @@ def main(folder: Path = Path("sample_sheets")) -> None:
         "qwixx-table": ([QWIXX_73, QWIXX_76], "blue"),
         "qwinto-43": ([QWINTO_43], "blue"),
         "qwinto-28": ([QWINTO_28], "black"),
-        "qwinto-impossible": ([NOT_RISING], "blue"),
+        "qwinto-impossible": ([NOT_RISING], "pencil"),
         "qwinto-table": (played("qwinto", "classic", 4), "black"),
     }
     material = Material()

@@ -9,7 +9,7 @@ from pathlib import Path
 from scanner.output import SIGNATURE
 
 _SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir"}
-_RESULTS = re.compile(r'\s*\{.*"(source|sheets)"\s*:', re.DOTALL)
+_RESULTS = re.compile(r'[^\0]*?"(source|sheets)"\s*:')  # text, even if its start was mistyped
 _SPREADSHEET = re.compile(r'"?source"?."?page"?."?sheet"?')
 _SCORECARD = re.compile(
     r".+  (Qwi(xx|nto).*  (ok|review|impossible)|[a-z]+-(sheet|file|large): .*)\r?\n"

@@ -38,7 +38,7 @@ _TROUBLES: dict[Trouble, tuple[Severity, str]] = {
 }
 
 
-def interpret(sighting: Sighting, options: Options, sure: float = SURE) -> ScoredSheet:
+def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
     def sheet_of(cells: Cells) -> Sheet:
         if sighting.layout.game == "qwinto":
             return QwintoSheet.from_cells(cells, options.qwinto_scoring, options.skip_penalty)
@@ -71,9 +71,7 @@ def interpret(sighting: Sighting, options: Options, sure: float = SURE) -> Score
     doubts = [
         *_sheet_doubts(sighting, sheet, cells),
         *_troubles(sheet, evidence),
-        *_unclear_cells(
-            sheet, cells, evidence, chances, {n for n in cells if confidence[n] >= sure}
-        ),
+        *_unclear_cells(sheet, cells, evidence, chances, confidence),
     ]
     rounded = {name: round(max(0.0, value), 4) for name, value in confidence.items()}
     return ScoredSheet(sheet, written.legible_sums(sheet, line), doubts, confidence=rounded)
@@ -124,11 +122,11 @@ def _unclear_cells(
     cells: Cells,
     evidence: Mapping[str, Evidence],
     chances: Mapping[str, Chances],
-    confident: set[str],
+    confidence: Mapping[str, float],
 ) -> Iterator[Doubt]:
     for name, each in evidence.items():
         value, own = cells[name], each.chances[cells[name]]
-        sure = name in confident and own >= OVERRULED
+        sure = confidence[name] >= SURE and own >= OVERRULED
         if sure or each.trouble not in (None, "blacked-out"):
             continue
         if isinstance(sheet, QwintoSheet) and name not in PENALTY_BOXES:
