@@ -40,6 +40,7 @@ def create_app(
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with Pool(jobs) as pool:
+            pool.warm_up()
             app.state.queue = uploads.Queue(pool)
             yield
 

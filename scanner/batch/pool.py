@@ -72,6 +72,10 @@ class Pool:
         for process in self._processes.values():
             _bury(process)
 
+    def warm_up(self) -> None:
+        """Starts the first worker, which takes a moment to load, before there is work for it."""
+        self._threads.submit(self._process).result()
+
     def scan(self, files: Iterable[Task], options: Options) -> Iterator[Result]:
         """Each file from its task's page to its end. Only that page tells how many follow."""
         for task, first in self._in_order(files, options):

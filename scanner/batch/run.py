@@ -14,7 +14,6 @@ from scanner.options import Options
 from scanner.output.annotations import save_annotations
 from scanner.output.console import Summary, progress_bar
 from scanner.output.report import report_writer
-from scanner.output.scorecard import Scorecards
 from scanner.output.spreadsheet import sheet_writer
 from scanner.result import Result
 
@@ -58,6 +57,7 @@ class Run:
         summary = Summary(listing.passed_over)
         with ExitStack() as stack:
             pool = stack.enter_context(Pool(self.jobs))
+            pool.warm_up()
             already_written, results = self._results(pool, files)
             if self.annotate:
                 self.annotate.mkdir(parents=True, exist_ok=True)
@@ -141,6 +141,8 @@ class Run:
             per_photo = self.game_per == "photo"
             write = stack.enter_context(sheet_writer(file, self.delimiter, per_photo))
         elif self.format == "table":
+            from scanner.output.scorecard import Scorecards  # Rich loads while the worker starts
+
             write = Scorecards(file, per_photo=self.game_per == "photo").show
         else:
             write = lambda result: file.write(result.to_json() + "\n")  # noqa: E731
