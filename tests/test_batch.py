@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -98,7 +99,10 @@ def test_a_containers_cpu_limit_is_respected(tmp_path, monkeypatch, files, cores
 @pytest.mark.parametrize("ending", ["ctrl-c", "closed pipe"])
 def test_an_interrupted_run_ends_cleanly(folder, ending, format):
     command = [*ROLLSCAN, "score", *[folder] * 20, "--format", format, "--jobs", "1"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+    # A test run that was started in the background would pass on its deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, preexec_fn=listen, **pipes) as run:
         run.stdout.readline(), run.stdout.readline()  # the first may be a heading
         workers = psutil.Process(run.pid).children()
         run.send_signal(signal.SIGINT) if ending == "ctrl-c" else run.stdout.close()
