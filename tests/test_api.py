@@ -1,5 +1,6 @@
 import io
 import socket
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import httpx
@@ -92,14 +93,19 @@ def test_limits_hold_without_a_content_length(server):
 def test_a_full_queue_says_when_to_come_back_and_then_recovers(server):
     head = b"POST /api/scans HTTP/1.1\r\nHost: x\r\nContent-Length: 999\r\nContent-Type: "
     address = "127.0.0.1", httpx.URL(server.url).port
-    stalled = [socket.create_connection(address) for _ in range(2 * QUEUE_PER_WORKER)]
-    for each in stalled:
-        each.sendall(head + MULTIPART["Content-Type"].encode() + b"\r\n\r\n")
-    wait_until(lambda: post(server, b"x").status_code == 503)
-    assert post(server, b"x").headers["Retry-After"] == "2"
-    assert server.http.get("/healthz").status_code == 200
-    for each in stalled:
-        each.close()
+    with ExitStack() as stalled:
+
+        def stall_one_more():
+            upload = stalled.enter_context(socket.create_connection(address))
+            upload.sendall(head + MULTIPART["Content-Type"].encode() + b"\r\n\r\n")
+            return post(server, b"x")
+
+        # A probe holds a place too, and may cost a stalled upload its own: so keep adding them.
+        for _ in range(2 * QUEUE_PER_WORKER):
+            stall_one_more()
+        wait_until(lambda: stall_one_more().status_code == 503)
+        assert post(server, b"x").headers["Retry-After"] == "2"
+        assert server.http.get("/healthz").status_code == 200
     wait_until(lambda: post(server, b"x").status_code == 200)
     assert "Traceback" not in server.log.read_text()
 
