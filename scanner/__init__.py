@@ -6,19 +6,25 @@ The public names are those in `__all__`, here and in `scanner.rules`. All else m
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .options import Options
-from .result import Result
-
 if TYPE_CHECKING:
     from .batch.pool import scan_many
+    from .options import Options
     from .pipeline import scan
+    from .result import Result
 
 __all__ = ["Options", "Result", "scan", "scan_many"]
-_LAZY = {"scan": ".pipeline", "scan_many": ".batch.pool"}
+_LAZY = {
+    "Options": ".options",
+    "Result": ".result",
+    "rules": ".rules",
+    "scan": ".pipeline",
+    "scan_many": ".batch.pool",
+}
 
 
 def __getattr__(name: str) -> object:
-    """Leaves OpenCV and the models unloaded until something is scanned."""
+    """Loads each name when it is first used, so that the command starts quickly."""
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name], __name__), name)
+    module = import_module(_LAZY[name], __name__)
+    return module if name == "rules" else getattr(module, name)

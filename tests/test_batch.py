@@ -12,7 +12,7 @@ import pytest
 from helpers import ROLLSCAN, codes, lines_of, pdf_of, rollscan, sample, wait_until
 
 import scanner
-from scanner.batch import pool
+from scanner.batch import pool, processes
 from scanner.batch.files import Listing
 from scanner.batch.stored import rescore
 
@@ -62,6 +62,19 @@ def test_scan_many_streams_pages_in_input_order(tmp_path):
     assert first == [(1, [76]), (2, [28]), (1, []), (1, [73]), (1, [76])]
 
 
+def test_a_worker_started_early_is_the_one_used_and_is_ended_if_unused():
+    before = set(psutil.Process().children())
+    with processes.head_start():
+        (early,) = set(psutil.Process().children()) - before
+        results = scanner.scan_many([sample("qwixx-73")], jobs=1)
+        assert next(results).sheets[0].total == 73
+        assert set(psutil.Process().children()) - before == {early}
+        results.close()
+    with processes.head_start():
+        (unused,) = set(psutil.Process().children()) - before
+    assert not early.is_running() and not unused.is_running()
+
+
 def test_a_decoder_that_crashes_or_hangs_costs_one_file(monkeypatch):
     faulty = """
 import os, time
@@ -71,7 +84,7 @@ real = worker.Reader.read
 worker.Reader.read = lambda *task: faults[task[1]]() if task[1] in faults else real(*task)
 worker.main()
 """
-    monkeypatch.setattr(pool, "WORKER", (sys.executable, "-c", faulty))
+    monkeypatch.setattr(processes, "WORKER", (sys.executable, "-c", faulty))
     paths = ["hang", "crash", sample("qwixx-73")]
     hung, crashed, fine = scanner.scan_many(paths, scanner.Options(timeout=5), jobs=2)
     assert "crashed" in crashed.error.message and "5 seconds" in hung.error.message

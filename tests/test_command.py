@@ -197,11 +197,18 @@ def python(code):
 
 def test_help_and_the_rules_load_nothing_heavy():
     code = (
-        "import sys, scanner.rules, scanner.cli\n"
-        "scanner.cli.app(['score', '--help'], standalone_mode=False)\n"
-        "print({'cv2', 'onnxruntime', 'numpy'} & set(sys.modules))"
+        "import contextlib, sys, scanner.rules, scanner.__main__\n"
+        "sys.argv[1:], events = ['score', '--help'], set()\n"
+        "sys.addaudithook(lambda event, _: events.add(event))\n"
+        "with contextlib.suppress(SystemExit): scanner.__main__.main()\n"
+        "print({'cv2', 'onnxruntime', 'numpy', 'subprocess.Popen'} & {*sys.modules, *events})"
     )
     assert python(code) == "set()"
+
+
+def test_importing_the_package_gives_every_public_name():
+    code = "import scanner; print(scanner.rules.QwixxSheet().total, scanner.Options().timeout)"
+    assert python(f"{code}; from scanner import *") == "0 60"
 
 
 def test_telemetry_is_off_before_onnx_runtime_loads_and_no_socket_is_opened():

@@ -8,8 +8,6 @@ again in each; these are plain subprocesses, each tended by one thread.
 import math
 import os
 import pickle
-import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -23,7 +21,7 @@ from scanner.errors import PageError
 from scanner.options import DEFAULTS, Options
 from scanner.result import Result
 
-WORKER = (sys.executable, "-P", "-m", "scanner.batch.worker")
+from .processes import Process, bury, start
 
 
 class Task(NamedTuple):
@@ -56,7 +54,7 @@ class Pool:
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = usable_cores() if jobs is None else jobs
         self._threads = ThreadPoolExecutor(self.jobs, "rollscan-worker")
-        self._processes: dict[int, subprocess.Popen[bytes]] = {}  # by the thread that tends each
+        self._processes: dict[int, Process] = {}  # by the thread that tends each
         self._starting = threading.Lock()
         self._closed = False
 
@@ -70,7 +68,7 @@ class Pool:
                 process.kill()
         self._threads.shutdown(cancel_futures=True)
         for process in self._processes.values():
-            _bury(process)
+            bury(process)
 
     def warm_up(self) -> None:
         """Starts the first worker, which takes a moment to load, before there is work for it."""
@@ -110,7 +108,7 @@ class Pool:
             process.stdin.flush()
             result: Result = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            _bury(process)
+            bury(process)
             cause = f"took over {options.timeout:g} seconds" if late.is_set() else "crashed"
             message = f"Decoding {cause}. The file may be damaged: save it again as a JPEG."
             result = Result(task.name, task.page, error=PageError("unreadable-file", message))
@@ -118,7 +116,7 @@ class Pool:
             alarm.cancel()
         return result
 
-    def _process(self) -> subprocess.Popen[bytes]:
+    def _process(self) -> Process:
         """This thread's worker, started afresh if it has died."""
         with self._starting:
             if self._closed:
@@ -126,29 +124,6 @@ class Pool:
             process = self._processes.get(threading.get_ident())
             if process is None or process.poll() is not None:
                 if process:
-                    _bury(process)
-                process = self._processes[threading.get_ident()] = _start()
+                    bury(process)
+                process = self._processes[threading.get_ident()] = start()
             return process
-
-
-def _start() -> subprocess.Popen[bytes]:
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-        "OPENBLAS_NUM_THREADS": "1",
-        "OMP_NUM_THREADS": "1",
-    }
-    # A group of its own, so that Ctrl-C reaches only the parent, which then ends the workers.
-    return subprocess.Popen(
-        WORKER,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=environment,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-
-
-def _bury(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    with suppress(OSError), process:  # closes its pipes and waits for it
-        pass

@@ -57,7 +57,6 @@ class Run:
         summary = Summary(listing.passed_over)
         with ExitStack() as stack:
             pool = stack.enter_context(Pool(self.jobs))
-            pool.warm_up()
             already_written, results = self._results(pool, files)
             if self.annotate:
                 self.annotate.mkdir(parents=True, exist_ok=True)
@@ -141,7 +140,7 @@ class Run:
             per_photo = self.game_per == "photo"
             write = stack.enter_context(sheet_writer(file, self.delimiter, per_photo))
         elif self.format == "table":
-            from scanner.output.scorecard import Scorecards  # Rich loads while the worker starts
+            from scanner.output.scorecard import Scorecards  # Rich is slow to import
 
             write = Scorecards(file, per_photo=self.game_per == "photo").show
         else:
