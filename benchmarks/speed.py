@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from statistics import median
+from timeit import timeit
 from typing import Any
 from unittest.mock import patch
 
@@ -26,7 +27,7 @@ from scanner.vision import lattice, search, sighting
 from .fixtures import SMALL, TWELVE_MEGAPIXELS, photo
 
 STAGES: dict[str, list[tuple[object, str]]] = {
-    "decode": [(cv2, "imdecode"), (cv2, "cvtColor")],
+    "decode": [(cv2, "imdecode")],
     "locate": [(search, "resized"), (search, "HeatMaps")],
     "fit": [(lattice, "_links"), (lattice, "_matches"), (lattice, "_fit")],
     "deskew": [(sighting, "deskew"), (sighting, "unbend")],
@@ -36,13 +37,10 @@ STAGES: dict[str, list[tuple[object, str]]] = {
 }
 
 
-def seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
+def seconds(*works: Callable[[], object], repeats: int = 5) -> list[float]:
+    """Each one's median. They take turns, so that a busy moment slows them alike."""
+    times = [[timeit(work, number=1) for work in works] for _ in range(repeats)]
+    return [median(each) for each in zip(*times, strict=True)]
 
 
 def shares(jpegs: list[bytes]) -> str:
@@ -60,22 +58,18 @@ def shares(jpegs: list[bytes]) -> str:
                 stack.enter_context(
                     patch.object(module, name, partial(timed, stage, getattr(module, name)))
                 )
-        total = seconds(lambda: [scanner.scan(jpeg) for jpeg in jpegs], 1)
+        total = timeit(lambda: [scanner.scan(jpeg) for jpeg in jpegs], number=1)
     spent["other"] = total - sum(spent.values())
     return ", ".join(f"{stage} {part / total:.0%}" for stage, part in spent.items())
 
 
 def warm(label: str, jpegs: list[bytes]) -> None:
     read = Counter(sheet.status for jpeg in jpegs for sheet in scanner.scan(jpeg)[0].sheets)
-    decodes, scans = np.array(
-        [
-            (
-                seconds(partial(cv2.imdecode, np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)),
-                seconds(partial(scanner.scan, jpeg)),
-            )
-            for jpeg in jpegs
-        ]
-    ).T
+    times = []
+    for jpeg in jpegs:
+        decode = partial(cv2.imdecode, np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+        times.append(seconds(decode, partial(scanner.scan, jpeg)))
+    decodes, scans = np.array(times).T
     print(
         f"{label}: scan {scans.mean() * 1e3:.1f} ms, imdecode {decodes.mean() * 1e3:.1f} ms, "
         f"ratio {scans.sum() / decodes.sum():.2f} (worst {(scans / decodes).max():.2f}); "
@@ -84,16 +78,17 @@ def warm(label: str, jpegs: list[bytes]) -> None:
 
 
 def cold(jpeg: bytes) -> None:
-    def run(*arguments: str) -> float:
+    def python(*arguments: str) -> Callable[[], object]:
         command = [sys.executable, *arguments]
-        return seconds(lambda: subprocess.run(command, check=True, capture_output=True), 9)
+        return partial(subprocess.run, command, check=True, capture_output=True)
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "photo.jpg")
         path.write_bytes(jpeg)
-        imports, score = (
-            run("-c", "import cv2, onnxruntime"),
-            run("-m", "scanner", "score", str(path)),
+        imports, score = seconds(
+            python("-c", "import cv2, onnxruntime"),
+            python("-m", "scanner", "score", str(path)),
+            repeats=15,
         )
     print(f"cold: score {score:.2f} s, imports {imports:.2f} s, ratio {score / imports:.2f}")
 

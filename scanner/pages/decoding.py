@@ -41,7 +41,8 @@ def decoding(kind: str) -> Iterator[None]:
         except Exception as error:
             if "password" in str(error).lower():
                 raise BadFile("The PDF is encrypted. Save a copy without a password.") from error
-            cause = "no valid header" if isinstance(error, UnidentifiedImageError) else str(error)
+            headless = isinstance(error, UnidentifiedImageError | SyntaxError)
+            cause = "no valid header" if headless else str(error)
             message = f"The {kind} is truncated or damaged ({cause.strip(' .')}). Copy it again."
             raise BadFile(message) from error
         finally:
