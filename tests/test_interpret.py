@@ -1,6 +1,6 @@
 """The step from probabilities to a sheet, on made-up probabilities."""
 
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -9,6 +9,7 @@ from helpers import codes
 from models.training.samples import QWINTO_43, QWIXX_73
 from scanner import Options
 from scanner.interpret.reading import interpret
+from scanner.interpret.weigh import weigh
 from scanner.rules import QwintoSheet, QwixxSheet
 from scanner.vision.boxes import Boxes
 from scanner.vision.classify import TEXTS, MarkReading, text_chances
@@ -119,6 +120,26 @@ def test_doubtful_penalty_boxes_are_asked_about():
     assert codes(read(QWIXX_73, penalties_sure=False).findings) == ["penalties-not-found"]
     last_only = {"penalty:1": {Mark.EMPTY: 1.0}, "penalty:4": {Mark.CROSS: 1.0}}
     assert codes(read(QWIXX_73, last_only).findings) == ["lone-last-penalty"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_search_agrees_with_trying_every_sheet(seed):
+    rng = np.random.default_rng(seed)
+    ink = {
+        name: dict(zip(rng.permutation(6)[:3].tolist(), rng.dirichlet([4, 0.3, 0.3]), strict=True))
+        for name in "abcd"
+    }
+
+    def plausibility(cells):
+        return 0.1 ** sum(cells[left] >= cells[right] for left, right in pairwise("abcd"))
+
+    sheets = [dict(zip(ink, values, strict=True)) for values in product(*ink.values())]
+    weights = [plausibility(s) * np.prod([ink[name][s[name]] for name in ink]) for s in sheets]
+    cells, chances = weigh(ink, plausibility)
+    assert cells == sheets[np.argmax(weights)]
+    for name, value in cells.items():
+        exact = np.average([sheet[name] == value for sheet in sheets], weights=weights)
+        assert chances[name][value] == pytest.approx(exact, abs=0.03)
 
 
 def test_text_chances_equal_the_sum_over_every_path():

@@ -1,7 +1,6 @@
 """Settles on one reading of a sighted sheet, and says what is doubtful about it."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 from math import exp, prod
 
 from scanner.options import Options
@@ -50,12 +49,6 @@ def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
         rarity = prod(odds.get(f.code, odds.get(f.severity, 1)) for f in sheet.findings())
         if 0 < sum(value is not None for value in cells.values()) < 4:
             rarity *= NEARLY_BLANK
-        if isinstance(sheet, QwintoSheet):
-            rarity *= prod(
-                _usualness(n, place)
-                for row in sheet.numbers.values()
-                for place, n in enumerate(row, 1)
-            )
         return rarity * (written.support(sheet, line) if line else 1)
 
     boxes = set(sighting.boxes.sums) - sighting.out_of_frame
@@ -63,7 +56,11 @@ def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
     if all(texts.get("", 0) > 0.9 for texts in line.values()):
         line = {}
     evidence = gather(sighting)
-    cells, chances = weigh({name: each.chances for name, each in evidence.items()}, plausibility)
+    ink = {
+        name: _as_usual(name, each.chances) if name in sighting.numbers else each.chances
+        for name, each in evidence.items()
+    }
+    cells, chances = weigh(ink, plausibility)
     sheet = sheet_of(cells)
     confidence = dict.fromkeys(sheet.cells(), 0.0) | {
         name: chances[name][cells[name]] for name in evidence
@@ -77,10 +74,15 @@ def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
     return ScoredSheet(sheet, written.legible_sums(sheet, line), doubts, confidence=rounded)
 
 
-@cache
-def _usualness(number: int | None, place: int) -> float:
+def _as_usual(cell: str, chances: Chances) -> Chances:
     """Against training's even mix: players leave many cells empty, and spread out the rest."""
-    return 1.5 if number is None else 0.15 + exp(-(((number - 1.55 * place - 0.6) / 4.5) ** 2))
+    usual = 1.55 * int(cell.split(":")[1]) + 0.6
+    weights = {
+        n: chance * (1.5 if n is None else 0.15 + exp(-(((n - usual) / 4.5) ** 2)))
+        for n, chance in chances.items()
+    }
+    scale = sum(chances.values()) / sum(weights.values())
+    return {n: weight * scale for n, weight in weights.items()}
 
 
 def _doubt(

@@ -8,6 +8,7 @@ from scanner.rules.sheet import Cells
 from .evidence import Chances
 
 FAINTEST = 3e-4  # a reading with less chance than this is not considered, whatever it would mend
+NEGLIGIBLE = 1e-4  # nor is a sheet that can at best have this share of the best one's weight
 MOST_SHEETS = 400
 
 Changes = frozenset[tuple[str, int | None]]  # how a sheet differs from what the ink alone says
@@ -20,6 +21,7 @@ def weigh(
 
     The search starts from the ink and changes one cell at a time, going on from the best sheets
     so far. It so meets every rival explanation that matters without trying all combinations.
+    `plausibility` is at most 1.
     """
     plain = {name: max(chances, key=chances.__getitem__) for name, chances in ink.items()}
     odds = {
@@ -32,18 +34,21 @@ def weigh(
 
     ink_odds: dict[Changes, float] = {frozenset(): 1.0}
     weights: dict[Changes, float] = {frozenset(): plausibility(plain)}
-    waiting = set(weights)
+    waiting, best = set(weights), weights[frozenset()]
     while waiting and len(weights) < MOST_SHEETS:
         changes = max(waiting, key=weights.__getitem__)
         waiting.remove(changes)
-        if changes and weights[changes] < 0.03 * max(weights.values()):
+        if weights[changes] < 0.03 * best:
             break
         changed = dict(changes)
         for (name, value), ratio in odds.items():
+            if ink_odds[changes] * ratio < NEGLIGIBLE * best:
+                break
             if name not in changed and (rival := changes | {(name, value)}) not in weights:
                 ink_odds[rival] = ink_odds[changes] * ratio
                 weights[rival] = ink_odds[rival] * plausibility(plain | changed | {name: value})
                 waiting.add(rival)
+                best = max(best, weights[rival])
 
     total = sum(weights.values())
     # What was too faint to consider, or is no reading at all, stays in doubt.

@@ -18,9 +18,10 @@ def support(sheet: Sheet, line: Mapping[str, Texts]) -> float:
     """How likely the score line is to look as it does, if these are the marks."""
     fair, likelihood = fair_entries(sheet), 1.0
     for box, texts in line.items():
-        silent = sum(texts.get(text, 0) for text in ("", ILLEGIBLE))
-        dash = texts.get("-", 0) if 0 in fair[box] else 0
-        likelihood *= SLIP + silent + dash + sum(texts.get(str(n), 0) for n in fair[box])
+        fitting = texts.get("", 0) + texts.get(ILLEGIBLE, 0)
+        for n in fair[box]:
+            fitting += texts.get(str(n), 0) + (0 if n else texts.get("-", 0))
+        likelihood *= SLIP + (1 - SLIP) * fitting
     return likelihood
 
 

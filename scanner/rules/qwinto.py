@@ -32,6 +32,7 @@ ROW_LENGTH = 9
 DICE_SUMS = range(1, 19)
 MOST_SKIP_PENALTY = 99
 
+_CELLS = {colour: [f"{colour}:{i + 1}" for i in range(ROW_LENGTH)] for colour in COLOURS}
 # Each column's cells, as (colour, index in the row).
 _STACKS = {
     column: [(colour, row.index(column)) for colour, row in COLUMNS.items() if column in row]
@@ -64,7 +65,7 @@ class QwintoSheet(Sheet):
 
     @classmethod
     def from_cells(cls, cells: Cells, scoring: Scoring = "official", skip_penalty: int = 0) -> Self:
-        numbers = {c: [cells.get(_cell(c, i)) for i in range(ROW_LENGTH)] for c in COLOURS}
+        numbers = {colour: [*map(cells.get, names)] for colour, names in _CELLS.items()}
         return cls(numbers, count_penalties(cells), scoring, skip_penalty)
 
     def written(self, colour: str) -> list[int]:
@@ -110,8 +111,8 @@ class QwintoSheet(Sheet):
         return [*self._row_findings(), *self._column_findings(), *self._ending_findings()]
 
     def cells(self) -> dict[str, int | None]:
-        rows = self.numbers.items()
-        return {_cell(c, i): n for c, row in rows for i, n in enumerate(row)} | self.penalty_cells()
+        cells = {_CELLS[c][i]: n for c, row in self.numbers.items() for i, n in enumerate(row)}
+        return cells | self.penalty_cells()
 
     def describe(self, cell: str) -> str:
         row, place = cell.split(":")
@@ -135,11 +136,11 @@ class QwintoSheet(Sheet):
             for i, number in written:
                 if number not in DICE_SUMS:
                     message = f"The {colour} row has {number}, but the dice only give 1 to 18."
-                    yield Finding("out-of-range", "impossible", message, (_cell(colour, i),))
+                    yield Finding("out-of-range", "impossible", message, (_CELLS[colour][i],))
             for (i, left), (j, right) in pairwise(written):
                 if left >= right:
                     message = f"The {colour} row must rise, but {right} comes after {left}."
-                    cells = (_cell(colour, i), _cell(colour, j))
+                    cells = (_CELLS[colour][i], _CELLS[colour][j])
                     yield Finding("row-not-rising", "impossible", message, cells)
 
     def _column_findings(self) -> Iterator[Finding]:
@@ -153,12 +154,12 @@ class QwintoSheet(Sheet):
                         f"{number} stands twice in one column, in {upper} and {lower}. Only the "
                         "simplified rules allow that (--qwinto-scoring highest)."
                     )
-                    cells = (_cell(upper, i), _cell(lower, j))
+                    cells = (_CELLS[upper][i], _CELLS[lower][j])
                     yield Finding("column-repeat", "impossible", message, cells)
 
     def _ending_findings(self) -> Iterator[Finding]:
         full = self.full_rows
-        cells = tuple(_cell(colour, ROW_LENGTH - 1) for colour in full)
+        cells = tuple(_CELLS[colour][ROW_LENGTH - 1] for colour in full)
         if len(full) > 2:
             message = "All three rows are full, but the game ends at two."
             yield Finding("too-many-full-rows", "impossible", message, cells)
@@ -172,7 +173,3 @@ def check_scoring(scoring: str, skip_penalty: int) -> None:
         raise MalformedSheet("scoring", f"must be {listed(get_args(Scoring), 'or')}")
     if not 0 <= skip_penalty <= MOST_SKIP_PENALTY:
         raise MalformedSheet("skip_penalty", f"must be from 0 to {MOST_SKIP_PENALTY}")
-
-
-def _cell(colour: str, index: int) -> str:
-    return f"{colour}:{index + 1}"
