@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import product
 from math import sqrt
 from pathlib import Path
+from unittest.mock import patch
 
 import cv2
 import numpy as np
@@ -30,7 +32,7 @@ from scanner.vision.search import find_sheets
 from scanner.vision.sighting import Sighting
 
 VARIANTS = {"classic": 7, "mixed-colours": 1, "mixed-numbers": 1, "big-points": 1}
-THRESHOLDS = (SURE, 0.98, 0.99, 0.995, 0.999)
+THRESHOLDS = (0.9, 0.94, 0.98, 0.99, 0.995, 0.999)
 TEMPERATURES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5)
 BANDS = (0, 0.5, 0.8, 0.95, 0.99, 0.999, 1.01)
 _load = cache(material.load)
@@ -39,21 +41,21 @@ _load = cache(material.load)
 @dataclass
 class Trial:
     group: str
-    sheets: list[tuple[bool, str, float]] = field(default_factory=list)  # exact, status, least sure
+    sheets: list[tuple[bool, bool, str]] = field(default_factory=list)  # exact, right total, status
+    # If exact, and the threshold above which the sheet would be asked about.
+    margins: list[tuple[bool, float]] = field(default_factory=list)
     cells: list[tuple[float, bool]] = field(default_factory=list)  # confidence, and if right
     numbers: list[tuple[bool, bool]] = field(default_factory=list)  # right alone; with the rules
     surprise: dict[str, list[list[float]]] = field(default_factory=partial(defaultdict, list))
 
-    def outcomes(self, threshold: float) -> Iterator[str]:
-        """What would become of the photo, were cells below `threshold` asked about."""
-        for exact, status, least_sure in self.sheets:
+    def outcomes(self) -> Iterator[str]:
+        for exact, right_total, status in self.sheets:
             yield from ["exact"] * exact
-            if status == "impossible":
-                yield "accused"
-            elif status == "review" or least_sure < threshold:
-                yield "review"
+            if status != "ok":
+                yield "accused" if status == "impossible" else "review"
             elif not exact:
                 yield "silent"
+                yield from ["silent, total wrong"] * (not right_total)
         if not self.sheets:
             yield "missed"
 
@@ -87,18 +89,19 @@ def judge(group: str, truth: Sheet, sightings: list[Sighting]) -> Trial:
     for sighting in (each for each in sightings if each.verdict.readable):
         sheet = interpret(sighting, Options())
         exact = (sheet.marks.cells(), sheet.total) == (truth.cells(), truth.total)
-        trial.sheets.append((exact, sheet.status, min(sheet.confidence.values())))
+        trial.sheets.append((exact, sheet.total == truth.total, sheet.status))
+        with patch.dict(SURE, marks=0, numbers=0):
+            asked_anyway = interpret(sighting, Options()).status != "ok"
+        trial.margins.append((exact, 0 if asked_anyway else min(sheet.confidence.values())))
         wanted, read, evidence = truth.cells(), sheet.marks.cells(), gather(sighting)
         for name in wanted.keys() & evidence.keys():
+            chances = evidence[name].chances
+            model = "numbers" if name in sighting.numbers else "marks"
+            alone = max(chances, key=chances.__getitem__)
             if name.startswith("penalty") and read[name] != wanted[name]:
-                read[name] = max(evidence[name].chances, key=evidence[name].chances.__getitem__)
+                read[name] = alone  # a sheet keeps only their count
             trial.cells.append((sheet.confidence[name], read[name] == wanted[name]))
-            chances, model = (
-                evidence[name].chances,
-                "numbers" if name in sighting.numbers else "marks",
-            )
             if model == "numbers" and wanted[name] is not None:
-                alone = max(chances, key=chances.__getitem__)
                 trial.numbers.append((alone == wanted[name], read[name] == wanted[name]))
             own, rest = chances.get(wanted[name], 0) + 1e-7, np.array([*chances.values()]) + 1e-7
             losses = [np.log((rest ** (1 / t)).sum() / own ** (1 / t)) for t in TEMPERATURES]
@@ -114,20 +117,21 @@ def rate(count: int, total: int) -> str:
 
 
 def report(trials: list[Trial]) -> None:
-    kinds = ("exact", "silent", "review", "accused", "missed")
-
-    def row(label: object, chosen: list[Trial], threshold: float) -> None:
-        counts = Counter(outcome for trial in chosen for outcome in trial.outcomes(threshold))
-        rates = [f"{counts[kind]}: {rate(counts[kind], len(chosen))}" for kind in kinds]
-        print(label, len(chosen), *rates, sep=" | ")
+    kinds = ("exact", "silent", "silent, total wrong", "review", "accused", "missed")
 
     print("group | photos", *kinds, sep=" | ")
-    for group in sorted({trial.group for trial in trials}):
-        row(group, [trial for trial in trials if trial.group == group], SURE)
-    row("all", trials, SURE)
-    print("\nAll photos, asking about cells below each confidence:")
-    for threshold in THRESHOLDS:
-        row(threshold, trials, threshold)
+    for group in [*sorted({trial.group for trial in trials}), "all"]:
+        chosen = [trial for trial in trials if group in (trial.group, "all")]
+        counts = Counter(outcome for trial in chosen for outcome in trial.outcomes())
+        rates = [f"{counts[kind]}: {rate(counts[kind], len(chosen))}" for kind in kinds]
+        print(group, len(chosen), *rates, sep=" | ")
+
+    print("\ngame | asking about cells below | silent | review")
+    for game, threshold in product(("qwixx", "qwinto"), THRESHOLDS):
+        margins = [each for trial in trials if game in trial.group for each in trial.margins]
+        silent = sum(not exact and margin >= threshold for exact, margin in margins)
+        asked = sum(margin < threshold for _, margin in margins)
+        print(game, threshold, rate(silent, len(margins)), rate(asked, len(margins)), sep=" | ")
 
     print("\nconfidence | cells | mean | right")
     confidence, right = np.array([cell for trial in trials for cell in trial.cells]).T

@@ -95,6 +95,9 @@ def cold(jpeg: bytes) -> None:
 
 def main() -> None:
     cv2.setNumThreads(1)
+    # Once glibc has freed a block this large it keeps smaller ones. Otherwise page faults can
+    # double the time of a decode, and flatter the ratio.
+    np.ones(30_000_000, np.uint8)
     if sys.argv[1:]:
         return warm("given photos", [Path(path).read_bytes() for path in sys.argv[1:]])
     large = [photo(seed, TWELVE_MEGAPIXELS) for seed in range(10)]

@@ -44,6 +44,12 @@ def test_a_doubtful_cell_is_named():
     assert sheet.confidence["red:1"] == pytest.approx(0.6)
 
 
+def test_a_cross_must_be_surer_than_a_number():
+    cross = read(QWIXX_73, {"red:1": {Mark.CROSS: 0.99, Mark.EMPTY: 0.01}})
+    number = read(QWINTO_43, {"yellow:9": {"16": 0.99, "17": 0.01}})
+    assert (cross.status, number.status) == ("review", "ok")
+
+
 def test_written_sums_that_agree_clear_a_doubt():
     sheet = read(QWIXX_73, FAINT, {"red": {"21": 1.0}, "total": {"73": 1.0}})
     assert (sheet.marks, sheet.status, sheet.written["total"]) == (QWIXX_73, "ok", 73)

@@ -6,6 +6,8 @@ from helpers import ROOT
 
 from models.training import lessons
 from models.training.material import Material, share
+from scanner.vision.arrays import median
+from scanner.vision.vocabulary import evenly_lit
 
 
 def test_the_readmes_examples_run(monkeypatch):
@@ -23,6 +25,19 @@ def test_the_models_fit_in_three_megabytes():
 def test_a_seed_fixes_the_training_examples(lesson):
     first, again, other = (lesson(np.random.default_rng(seed), Material())[0] for seed in (1, 1, 2))
     assert all(map(np.array_equal, first, again)) and not np.array_equal(first[0], other[0])
+
+
+def test_light_is_evened_out_for_each_image_and_contrast_is_kept():
+    cell = np.full((40, 40, 3), 240, np.uint8)
+    cell[:, :20] = 120
+    lit = evenly_lit(np.stack([cell, cell // 2])[None])[0]
+    assert lit[:, 0, -1, 0].tolist() == [232, 225] and lit[:, 0, 0, 0].tolist() == [116, 112]
+
+
+@pytest.mark.parametrize("count", range(1, 6))
+def test_median_is_numpys(count):
+    values = np.random.default_rng(count).random((count, 2))
+    assert median(values) == pytest.approx(np.median(values, axis=0))
 
 
 def test_the_splits_share_nothing():

@@ -191,6 +191,20 @@ def test_a_scribbled_cell_is_named_and_not_counted():
     assert [(f.code, f.cells) for f in read.findings] == [("scribbled", ("green:8",))]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_faint_slashes_count_and_dents_beside_ink_do_not(seed):
+    for pen, style, dented in (("faint pencil", "slash", False), ("blue", "x", True)):
+        page = own_design(LAYOUTS[0])
+        hand = Hand(np.random.default_rng(seed), Material(), page, pen)
+        hand.reach = 1
+        if dented:
+            hand.leave_traces()
+        for name in (name for name, crossed in QWIXX_73.cells().items() if crossed):
+            hand.mark(field(page, name), Mark.CROSS, style)
+        hand.finish()
+        assert only_sheet(on_table(page)).marks == QWIXX_73
+
+
 def test_cells_outside_the_photo_are_named():
     page = filled(QWIXX_73)
     read = only_sheet(page.image[:, int(field(page, "red:1").box.x) + 10 :])
@@ -218,6 +232,6 @@ def test_curled_paper_is_flattened(monkeypatch):
     monkeypatch.setattr(sighting, "unbend", lambda *args: calls.append(1) or unbend(*args))
     for seed in range(6):
         page = filled(QWIXX_76)
-        camera.bend(np.random.default_rng(seed), page, 0.6)
+        camera.bend(np.random.default_rng(seed), page, 0.8)
         assert only_sheet(on_table(page)).marks == QWIXX_76
     assert calls

@@ -46,6 +46,19 @@ def wear(rng: Rng, page: Page) -> None:
         page.image = cv2.multiply(page.image, light, scale=1 / 255)
 
 
+def shade(rng: Rng, page: Page) -> None:
+    """The hard shadows of fingers and pencils under a lamp, whose edges can pass for strokes."""
+    height, width = page.image.shape[:2]
+    shadow = np.zeros((height, width), np.uint8)
+    for _ in range(rng.integers(1, 4)):
+        along = rotation(rng.uniform(0, np.pi))[0] * width
+        ends = pick(rng, page.fields).box[:2] + np.array([along, -along * rng.uniform(0, 1)])
+        depth, thickness = rng.uniform(50, 165), int(rng.uniform(0.8, 3) * PITCH)
+        cv2.polylines(shadow, [ends.astype(np.int32)], False, (depth,), thickness)
+    light = cv2.merge([255 - cv2.blur(shadow, (int(log_uniform(rng, 1, 14)),) * 2)] * 3)
+    page.image = cv2.multiply(page.image, light, scale=1 / 255)
+
+
 def bend(rng: Rng, page: Page, depth: float) -> None:
     """Curls the paper by up to `depth` pitches."""
     height, width = page.image.shape[:2]

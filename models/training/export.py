@@ -1,46 +1,64 @@
-"""Saves a trained network as ONNX."""
+"""Saves a trained network as ONNX, with its convolutions in 8-bit integers."""
 
-import io
+import tempfile
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
+from types import SimpleNamespace
 
-import numpy as np
 import onnx
 import torch
-from onnx import helper, numpy_helper
+from torch import Tensor
 
-from .nets import Locator, Marks, Net
+import scanner.vision.runtime  # noqa: F401  (turns ONNX Runtime's telemetry off)
+
+from .nets import Net
 
 
-def export(net: Net, path: Path) -> None:
-    example = torch.zeros((2, 64, 64, 3) if isinstance(net, Locator) else (2, 40, 40, 3))
-    free = {0: "n"} if isinstance(net, Marks) else {0: "n", 2: "width"}
-    if isinstance(net, Locator):
-        free[1] = "height"
-    file = io.BytesIO()
-    with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):
-        torch.onnx.export(
-            net.eval(),
-            (example.byte(),),
-            file,  # type: ignore[arg-type]
-            input_names=["images"],
-            output_names=["logits"],
-            dynamic_axes={"images": free},
-            opset_version=18,
-            dynamo=False,
+def export(net: Net, batches: Iterable[Tensor], path: Path) -> None:
+    """The batches show what range of values each layer has to cover."""
+    from onnxruntime import quantization
+
+    inputs = [{"images": images.numpy()} for images in batches]
+    inputs[0]["images"].flat[:2] = 0, 255  # with that range, the input quantises to itself
+    with tempfile.TemporaryDirectory() as folder:
+        floats = Path(folder, "floats.onnx")
+        with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):
+            torch.onnx.export(
+                net.eval(),
+                (torch.from_numpy(inputs[0]["images"]),),
+                floats,
+                input_names=["images"],
+                output_names=["logits"],
+                dynamic_axes={"images": net.FREE_AXES},
+                opset_version=18,
+                dynamo=False,
+            )
+        quantization.quant_pre_process(floats, floats, skip_symbolic_shape=True)
+        nodes = onnx.load(floats).graph.node
+        quantization.quantize_static(
+            floats,
+            path,
+            SimpleNamespace(get_next=lambda: inputs.pop() if inputs else None),
+            op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
+            nodes_to_exclude=[n.name for n in nodes if n.name.startswith(("/head", "/compare"))],
+            quant_format=quantization.QuantFormat.QOperator,
+            activation_type=quantization.QuantType.QUInt8,
+            per_channel=True,
+            reduce_range=True,  # full 8-bit weights overflow on processors without VNNI
         )
-    model = onnx.load_from_string(file.getvalue())
-    _halve_weights(model.graph)
+    model = onnx.load(path)
+    _take_bytes_directly(model.graph)
     onnx.save(model, path)
 
 
-def _halve_weights(graph: onnx.GraphProto) -> None:
-    """Stores the kernels as float16. ONNX Runtime widens them once, when it loads the model."""
-    for weights in graph.initializer:
-        if len(weights.dims) == 4:
-            name, stored = weights.name, f"{weights.name}.half"
-            halved = numpy_helper.to_array(weights).astype(np.float16)
-            weights.CopyFrom(numpy_helper.from_array(halved, stored))
-            graph.node.insert(
-                0, helper.make_node("Cast", [stored], [name], to=onnx.TensorProto.FLOAT)
-            )
+def _take_bytes_directly(graph: onnx.GraphProto) -> None:
+    """Cuts out the input's round trip through floats, a tenth of the running time."""
+    kinds = [node.op_type for node in graph.node]
+    trip = [kinds.index(kind) for kind in ("Cast", "Sub", "Div", "QuantizeLinear")]
+    graph.node[kinds.index("QLinearConv")].input[0] = graph.node[trip[0]].input[0]
+    unused = {graph.node[index].input[1] for index in trip[1:3]}
+    for index in reversed(trip):
+        del graph.node[index]
+    for constant in [each for each in graph.initializer if each.name in unused]:
+        graph.initializer.remove(constant)

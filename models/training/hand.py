@@ -42,6 +42,7 @@ class Hand:
         self.writer = pick(rng, material.writers[source][1])
         self.slant, self.size = rng.normal(0.05, 0.13), rng.uniform(0.46, 0.82)
         self.spacing, self.narrow = rng.uniform(-0.06, 0.22), rng.uniform(0.6, 1.2)
+        self.haste = 0.0  # up to 1: how much further the writer's digits are distorted
         self.font: str | None = None  # set for a sheet that was filled in on a computer
         self.ink = self._layer()
 
@@ -169,6 +170,8 @@ class Hand:
         if symbol == "-":
             return [strokes.dash(rng)[0] * rng.uniform(0.17, 0.35)]
         glyph = strokes.wobble(rng, pick(rng, self.writer[symbol]), rng.uniform(0, 0.07))
+        if self.haste:
+            glyph = strokes.hasten(rng, glyph, self.haste)
         waist = rng.normal(0, 0.3)  # moves the middle up or down, which resizes the loops
         glyph = [s + np.outer(0.25 - s[:, 1] ** 2, (0, waist)) for s in glyph]
         if rng.random() < 0.15:  # the pen touches down early, or lifts late

@@ -6,79 +6,25 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from scanner.rules import qwixx
 from scanner.vision import vocabulary as v
 from scanner.vision.arrays import Floats, Image, project
 from scanner.vision.deskew import OUTSIDE, PITCH, TO_FLAT, Box, crop, deskew, flat_size, halve
-from scanner.vision.layouts import LAYOUTS, WRITTEN_IN, Kind, Layout, layout_of, qwixx_layout
-from scanner.vision.vocabulary import ILLEGIBLE, Mark
+from scanner.vision.layouts import LAYOUTS, WRITTEN_IN, Kind, layout_of
+from scanner.vision.vocabulary import Mark
 
 from . import camera, clutter
 from .canvas import Field, Page
 from .chance import Rng, log_uniform, pick, weighted
-from .designs import print_sheet
-from .hand import Hand
 from .material import Material
+from .practice import any_qwixx, practice_sheet
 
 Example = tuple[Image, Floats]
 Lesson = Callable[[Rng, Material], list[Example]]
 
 WINDOW = 192  # the side of a locator example
+TOGETHER = 20  # the cells of one sheet that make a mark example
 LONGEST_TEXT = 3
 QWINTO = layout_of("qwinto", "classic")
-MARK_SHARES = dict(zip(Mark, (46, 39, 10, 2.5, 2.5, 0), strict=True))
-
-
-def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) -> Page:
-    """A sheet with no regard for the rules. `busy` is the share of cells that get a turn."""
-    page = print_sheet(rng, material, layout)
-    if rng.random() < 0.1:
-        camera.halftone(rng, page)
-    camera.wear(rng, page)
-    hand = Hand(rng, material, page)
-    if rng.random() < 0.05:
-        hand.font = pick(rng, material.fonts)
-    if rng.random() < 0.25:
-        hand.leave_traces()
-    penalties = rng.integers(5)
-    for field in page.fields:
-        if rng.random() > busy:
-            continue
-        if field.kind in WRITTEN_IN:
-            hand.write(field, _any_number(rng, field))
-        elif field.kind is Kind.PENALTY and rng.random() < 0.7:
-            hand.mark(field, Mark.CROSS if int(field.name[-1]) <= penalties else Mark.EMPTY)
-        else:
-            hand.mark(field, weighted(rng, MARK_SHARES))
-    if rng.random() < 0.2:
-        hand.doodle()
-    hand.finish()
-    for _ in range(weighted(rng, {0: 7.5, 1: 1.5, 2: 1})):
-        box = pick(rng, page.fields).box
-        clutter.cover(rng, page, tuple(rng.normal(box[:2], 12)))
-    if rng.random() < 0.25:
-        camera.bend(rng, page, rng.uniform(0.05, 0.3))
-    return page
-
-
-def _any_number(rng: Rng, field: Field) -> str:
-    if field.kind is Kind.TOTAL:
-        spans = {(0, 100): 6, (100, 200): 2, (200, 400): 0.3, (-20, 0): 1.2}
-    elif field.kind is Kind.SUM:
-        spans = {(0, 1): 1, (0, 20): 3, (20, 100): 4, (100, 121): 0.3, (-20, 0): 1}
-    else:
-        spans = {(1, 10): 4, (10, 20): 5.2, (10, 14): 0.8, (0, 1): 0.1, (20, 100): 0.5}
-    number = str(rng.integers(*weighted(rng, spans)))
-    return weighted(rng, {number: 88, "": 9, ILLEGIBLE: 3, "-": 2 if field.kind > 5 else 0.5})
-
-
-def any_qwixx(rng: Rng) -> Layout:
-    """A supported Qwixx layout, or one with shuffled or longer rows."""
-    if rng.random() < 0.8:
-        return pick(rng, [layout for layout in LAYOUTS if layout.game == "qwixx"] + [LAYOUTS[0]])
-    numbers = range(2, pick(rng, (13, 13, 17)))
-    rows = {colour: rng.permutation(numbers).tolist() for colour in qwixx.COLOURS}
-    return qwixx_layout("made-up", rows)
 
 
 def flatten(rng: Rng, material: Material, page: Page) -> tuple[Image, Floats]:
@@ -107,24 +53,25 @@ def _as_located(rng: Rng, field: Field, to_flat: Floats) -> Box:
 
 
 def marks(rng: Rng, material: Material) -> list[Example]:
-    """Targets are (mark, printed), with -1 where there is nothing to learn."""
-    layout = QWINTO if rng.random() < 0.08 else any_qwixx(rng)
-    page = practice_sheet(rng, material, layout, pick(rng, (1, 1, 1, 0.4)))
+    """Groups of cells. Targets are (mark, printed), with -1 where there is nothing to learn."""
+    layout = QWINTO if rng.random() < 0.1 else any_qwixx(rng)
+    page = practice_sheet(rng, material, layout, weighted(rng, {1: 16, 0.3: 2, 0.06: 1, 0: 1}))
     flat, to_flat = flatten(rng, material, page)
     fields = [field for field in page.fields if field.kind not in WRITTEN_IN]
-    fields += [field for field in fields if field.kind in (Kind.PENALTY, Kind.LOCK)]
+    weak = [field for field in fields if field.kind in (Kind.PENALTY, Kind.LOCK)]
+    fields += [pick(rng, weak) for _ in range(-len(fields) % TOGETHER)]
     boxes = [v.around_mark(_as_located(rng, field, to_flat)) for field in fields]
     targets = []
     for field in fields:
         printed = v.PRINTED.index(field.printed if field.printed in v.PRINTED else "other")
-        targets.append(np.array([field.mark, -1 if field.mark is Mark.HIDDEN else printed]))
+        targets.append((field.mark, -1 if field.mark is Mark.HIDDEN else printed))
     # What a misplaced box would show must not pass for an empty cell.
     stray = Box(*rng.uniform(0, flat.shape[1::-1]), *rng.uniform(35, 65, 2))
     centres = project(to_flat, np.array([field.box[:2] for field in page.fields]))
-    if np.abs(centres - stray[:2]).max(axis=1).min() > 0.8 * PITCH:
-        boxes.append(stray)
-        targets.append(np.array([Mark.HIDDEN, -1]))
-    return list(zip(crop(flat, boxes, v.MARK_CROP), targets, strict=True))
+    if rng.random() < 0.6 and np.abs(centres - stray[:2]).max(axis=1).min() > 0.8 * PITCH:
+        boxes[-1], targets[-1] = stray, (Mark.HIDDEN, -1)
+    groups = rng.permutation(len(boxes)).reshape(-1, TOGETHER)
+    return list(zip(crop(flat, boxes, v.MARK_CROP)[groups], np.array(targets)[groups], strict=True))
 
 
 def numbers(rng: Rng, material: Material) -> list[Example]:

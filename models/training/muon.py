@@ -19,11 +19,13 @@ class Muon:
             assert kernel.grad is not None
             momentum.lerp_(kernel.grad, 0.1)
             update = _orthogonal(kernel.grad.lerp(momentum, 0.9).flatten(1))
-            kernel.mul_(1 - rate * decay).sub_(update.view(kernel.shape), alpha=rate)
+            kernel.mul_(1 - rate * decay).sub_(update.reshape(kernel.shape), alpha=rate)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
     """Newton-Schulz steps that bring every singular value close to one."""
+    if len(matrix) > matrix.shape[1]:
+        return _orthogonal(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(5):
         gram = matrix @ matrix.T

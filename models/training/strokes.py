@@ -1,5 +1,6 @@
 """The shapes that players draw in a cell, as lines in a square from -1 to 1."""
 
+import cv2
 import numpy as np
 
 from scanner.vision.arrays import Floats
@@ -37,6 +38,21 @@ def wobble(rng: Rng, strokes: Strokes, amount: float) -> Strokes:
     """Bends all the strokes by one smooth field, as no hand draws the same thing twice."""
     waves, phase = rng.normal(0, 2.5, (2, 2)), rng.uniform(0, 7, 2)
     return [stroke + amount * np.sin(stroke @ waves + phase) for stroke in strokes]
+
+
+def hasten(rng: Rng, strokes: Strokes, haste: float) -> Strokes:
+    """A quick hand rounds corners, bows stems, and stops short or lands beside its mark."""
+    hasty, bow = [], rng.normal(0, 0.5) * haste
+    for stroke in strokes:
+        walked = np.r_[0, np.hypot(*np.diff(stroke, axis=0).T).cumsum()]
+        start, short = np.minimum(rng.exponential(0.07 * haste, 2), 0.15 * walked[-1])
+        steps = np.linspace(start, walked[-1] - short, int(walked[-1] / 0.04) + 2)
+        even = np.column_stack([np.interp(steps, walked, axis) for axis in stroke.T])
+        rounding = 0.1 + 2.2 * haste * rng.random()
+        even = cv2.GaussianBlur(even, (1, 0), 0, sigmaY=rounding, borderType=cv2.BORDER_REPLICATE)
+        even = even + np.outer(even[:, 1] ** 2, (bow, 0))
+        hasty.append(even + rng.normal(0, 0.03 * haste, 2))
+    return hasty
 
 
 def cross(rng: Rng, style: str, care: float) -> Strokes:

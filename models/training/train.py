@@ -5,12 +5,15 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
+
+from scanner.vision.vocabulary import evenly_lit
 
 from . import lessons, material, nets
 from .chance import Rng
@@ -32,8 +35,8 @@ class Course:
 
 COURSES = {
     "locator": Course(nets.Locator, lessons.locator, 10_000, 16, 6_000, 4),
-    "marks": Course(nets.Marks, lessons.marks, 20_000, 128, 120_000, 4),
-    "numbers": Course(nets.Numbers, lessons.numbers, 20_000, 96, 120_000, 4),
+    "marks": Course(nets.Marks, lessons.marks, 45_000, 9, 10_000, 5),
+    "numbers": Course(nets.Numbers, lessons.numbers, 50_000, 96, 120_000, 4),
 }
 
 
@@ -54,13 +57,14 @@ def batches(rng: Rng, source: Material, course: Course) -> Iterator[tuple[Tensor
         sizes = np.array([len(pool) for pool in pools.values()])
         pool = list(pools.values())[rng.choice(len(sizes), p=sizes / sizes.sum())]
         chosen = [pool[i] for i in rng.integers(len(pool), size=course.batch)]
-        images = np.stack([_recoloured(rng, image) for image, _ in chosen])
+        images = evenly_lit(np.stack([_recoloured(rng, image) for image, _ in chosen]))
         yield torch.from_numpy(images), torch.from_numpy(np.stack([t for _, t in chosen]))
 
 
 def _recoloured(rng: Rng, image: np.ndarray) -> np.ndarray:
     """A slightly different look each time an example is used."""
-    return cv2.transform(image, np.eye(3) * rng.uniform(0.8, 1) + rng.normal(0, 0.025, (3, 3)))
+    mixing = np.eye(3) * rng.uniform(0.8, 1) + rng.normal(0, 0.025, (3, 3))
+    return cv2.transform(image.reshape(-1, *image.shape[-2:]), mixing).reshape(image.shape)
 
 
 def train(name: str, data: Path, folder: Path, steps: int, seed: int, rate: float) -> None:
@@ -71,13 +75,15 @@ def train(name: str, data: Path, folder: Path, steps: int, seed: int, rate: floa
     if checkpoint.exists():
         net.load_state_dict(torch.load(checkpoint))
     net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    kernels = {n: p for n, p in net.named_parameters() if p.ndim == 4 and "head" not in n}
+    kernels = {n: p for n, p in net.named_parameters() if p.ndim > 1 and "head" not in n}
     muon = Muon(kernels.values())
     adam = torch.optim.AdamW([p for n, p in net.named_parameters() if n not in kernels])
     feed = batches(np.random.default_rng(seed), material.load(data, "train"), course)
     losses, started = [], time.monotonic()
     for step, (images, targets) in zip(range(1, steps + 1), feed, strict=False):
         pace = rate * min(step / 60, 1, (1.005 - step / steps) / 0.7)
+        # A batch comes from few sheets, so the end is learned with fixed statistics, as it is used.
+        net.train(step < 0.85 * steps)
         loss = net.loss(net(images), targets)
         net.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
@@ -90,7 +96,7 @@ def train(name: str, data: Path, folder: Path, steps: int, seed: int, rate: floa
             elapsed = time.monotonic() - started
             print(f"{name} {step}/{steps}  loss {np.mean(losses[-250:]):.4f}  {elapsed:.0f} s")
             torch.save(net.state_dict(), checkpoint)
-    export(net, folder / f"{name}.onnx")
+    export(net, (images for images, _ in islice(feed, 6)), folder / f"{name}.onnx")
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ OWN_FORMS = {
     "1": ("20 19", "03 30,30 39", "06 23 40,40 49", "09 25 40,40 59", "12 30,30 39/09 69",
           "04 32 50,50 45 49", "08 40,40 45 48 59", "07 27 44 50,50 55 69", "02 11 20,20 29",
           "12 30,30 39,39 19,19 59", "05 30,30 26 29", "10 15 19", "20 13 17 29 48",
-          "03 30,30 27 39 58"),
+          "03 30,30 27 39 58", "30 13 06 18 39 58", "30 24 18 29 59"),
     "2": ("02 20 51 44 09,09 69", "02 30 52 37 19 08 17 39 69", "00 50,50 09,09 59",
           "12 11 30 52 26 09,09 28 49 68", "24 02 20 51 44 09,09 28 49 68",
           "33 13 11 30 51 36 19 08 17 49 68", "23 12 20 41 35 09,09 39 58",
@@ -104,13 +104,13 @@ def scanned(archive: Path, choose: Callable[[list[str]], list[str]]) -> list[Wri
     return [writer for writer in found.values() if len(writer) == 10]
 
 
-def mnist(folder: Path, count: int = 24_000) -> list[Writer]:
+def mnist(folder: Path) -> list[Writer]:
     def read(name: str, header: int) -> Image:
         return np.frombuffer(gzip.decompress((folder / name).read_bytes()), np.uint8, offset=header)
 
-    images = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 28, 28)[:count]
+    images = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 28, 28)
     everyone: Writer = defaultdict(list)
-    for image, digit in zip(images, read("train-labels-idx1-ubyte.gz", 8), strict=False):
+    for image, digit in zip(images, read("train-labels-idx1-ubyte.gz", 8), strict=True):
         # A fat pen fills the loops, and the centre line is then no longer the digit.
         if image.mean() < 42 and (strokes := _trace(cv2.resize(image, (56, 56)), level=0.55)):
             everyone[str(digit)].append(strokes)

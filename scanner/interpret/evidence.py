@@ -22,7 +22,7 @@ _TROUBLES: dict[Mark, Trouble] = {
 _UNSEEN: Chances = {None: 0.6, 1: 0.4}
 # Training shows oddities far more often than real sheets do, so their odds are scaled back.
 _RARER = np.array([{Mark.SCRIBBLED: 0.3, Mark.OTHER: 0.15}.get(mark, 1) for mark in Mark])
-_RARER_ILLEGIBLE = 0.4
+_RARER_ILLEGIBLE = 0.1
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,7 @@ def _crosses(sighting: Sighting) -> dict[str, Evidence]:
     likeliest = {name: Mark(int(chances.argmax())) for name, chances in marks.items()}
     counts = np.bincount(list(likeliest.values()) or [0], minlength=len(Mark))
     other_ink_counts = counts[Mark.OTHER] >= max(3, 3 * counts[Mark.CROSS])
-    skipped = _skipped(sighting, likeliest)
-    blacked_out = _habit(skipped, Mark.SCRIBBLED, 0.85)
-    strikes_out = bool(_habit(skipped, Mark.STRUCK, 0.5))
+    blacked_out = _blacked_out(sighting, likeliest)
 
     evidence = {}
     for name, chances in marks.items():
@@ -74,8 +72,6 @@ def _crosses(sighting: Sighting) -> dict[str, Evidence]:
             _move(chances, Mark.OTHER, Mark.CROSS)
         if name in blacked_out:
             _move(chances, Mark.SCRIBBLED, Mark.STRUCK)
-        if not strikes_out:  # from this player, a level line is more often half of a tilted cross
-            chances[Mark.STRUCK] *= 0.05
         chances = chances * _RARER / (chances @ _RARER)
         odd = max(_TROUBLES, key=lambda mark: chances[mark])
         unclear = float(chances[list(_TROUBLES)].sum())
@@ -94,18 +90,14 @@ def _move(chances: np.ndarray, mark: Mark, to: Mark) -> None:
     chances[to], chances[mark] = chances[to] + chances[mark], 0
 
 
-def _skipped(sighting: Sighting, likeliest: dict[str, Mark]) -> dict[str, Mark]:
-    """The numbers left of each row's last cross that are not crossed."""
+def _blacked_out(sighting: Sighting, likeliest: dict[str, Mark]) -> set[str]:
+    """The scribbled numbers left of each row's last cross, if that is how this player skips."""
     numbers = [cell for cell in sighting.layout.cells if cell.kind is Kind.NUMBER]
     last_cross = {cell.row: cell.column for cell in numbers if likeliest[cell.name] is Mark.CROSS}
-    return {
-        cell.name: likeliest[cell.name]
+    skipped = [
+        cell.name
         for cell in numbers
         if cell.column < last_cross.get(cell.row, 0) and likeliest[cell.name] is not Mark.CROSS
-    }
-
-
-def _habit(skipped: dict[str, Mark], mark: Mark, share: float) -> set[str]:
-    """The skipped numbers that bear this mark, if it is what this player does to them."""
-    marked = {name for name in skipped if skipped[name] is mark}
-    return marked if len(marked) >= max(3, share * len(skipped)) else set()
+    ]
+    scribbled = {name for name in skipped if likeliest[name] is Mark.SCRIBBLED}
+    return scribbled if len(scribbled) >= max(3, 0.85 * len(skipped)) else set()

@@ -24,7 +24,7 @@ RARITY = {
 NEARLY_BLANK = 0.05  # no game leaves just a mark or two, but dents on a blank sheet do
 # A cell below SURE is asked about. So is one whose own ink gives the reading less than OVERRULED,
 # since rules and sums must not quietly mend what is clearly written.
-SURE = 0.95
+SURE = {"marks": 0.995, "numbers": 0.94}
 OVERRULED = 0.1
 
 _TROUBLES: dict[Trouble, tuple[Severity, str]] = {
@@ -78,7 +78,7 @@ def _as_usual(cell: str, chances: Chances) -> Chances:
     """Against training's even mix: players leave many cells empty, and spread out the rest."""
     usual = 1.55 * int(cell.split(":")[1]) + 0.6
     weights = {
-        n: chance * (1.5 if n is None else 0.15 + exp(-(((n - usual) / 4.5) ** 2)))
+        n: chance * (1.5 if n is None else 0.04 + exp(-(((n - usual) / 4) ** 2)))
         for n, chance in chances.items()
     }
     scale = sum(chances.values()) / sum(weights.values())
@@ -128,10 +128,11 @@ def _unclear_cells(
 ) -> Iterator[Doubt]:
     for name, each in evidence.items():
         value, own = cells[name], each.chances[cells[name]]
-        sure = confidence[name] >= SURE and own >= OVERRULED
+        is_number = isinstance(sheet, QwintoSheet) and name not in PENALTY_BOXES
+        sure = confidence[name] >= SURE["numbers" if is_number else "marks"] and own >= OVERRULED
         if sure or each.trouble not in (None, "blacked-out"):
             continue
-        if isinstance(sheet, QwintoSheet) and name not in PENALTY_BOXES:
+        if is_number:
             rivals = [rival for rival in each.chances if rival != value] or [None]
             rival = max(rivals, key=lambda n: (chances[name].get(n, 0), each.chances.get(n, 0)))
             place = sheet.describe(name).capitalize()

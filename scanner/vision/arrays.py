@@ -1,4 +1,4 @@
-"""Names for the arrays that vision passes around."""
+"""The arrays that vision passes around, and small sums on them."""
 
 from typing import Any
 
@@ -20,3 +20,9 @@ def zooming(zoom: float) -> Floats:
     """The homography from an image's pixels to those of a copy resized by `zoom`."""
     shift = (zoom - 1) / 2
     return np.array([[zoom, 0, shift], [0, zoom, shift], [0, 0, 1]])
+
+
+def median(values: Floats) -> Floats:
+    """Along the first axis. NumPy's own imports `numpy.ma`, which takes as long as half a scan."""
+    ordered = np.sort(values, axis=0)
+    return np.asarray((ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2)

@@ -6,8 +6,8 @@ import numpy as np
 
 from scanner.rules.sheet import PENALTY_BOXES
 
-from .arrays import Floats, Image, project
-from .deskew import PITCH, TO_FLAT, Box, halve
+from .arrays import Floats, Image, median, project
+from .deskew import PITCH, TO_FLAT, Box, halve, resized
 from .layouts import Kind, Layout
 from .locate import GRID, HeatMaps, Peaks
 
@@ -32,13 +32,19 @@ def find_boxes(flat: Image, layout: Layout) -> Boxes:
     cells, kinds, strays = _grid(maps.peaks(GRID, 0.2), layout, expected)
     right, bottom = expected.max(axis=0)
 
-    def outside_grid(kind: Kind, least: float) -> Peaks:
+    def outside_grid(maps: HeatMaps, kind: Kind, least: float) -> Peaks:
         peaks = maps.peaks(slice(kind, kind + 1), least)
         x, y = peaks.points.T
         return peaks[(y > bottom + PITCH / 2) | (x > right + PITCH / 2)]
 
-    penalties, sure = _penalty_boxes(outside_grid(Kind.PENALTY, 0.12)[:12])
-    sums = _score_line(outside_grid(Kind.SUM, 0.3), outside_grid(Kind.TOTAL, 0.3), layout)
+    penalties, sure = _penalty_boxes(outside_grid(maps, Kind.PENALTY, 0.12)[:12])
+    if not sure and kinds.any(axis=1).mean() > 0.7:  # the peaks of small boxes run together
+        closer = HeatMaps(resized(flat, 0.75), zoom=1 / 0.75)
+        again, sure = _penalty_boxes(outside_grid(closer, Kind.PENALTY, 0.12)[:12])
+        penalties = again if sure else penalties
+    sums = _score_line(
+        outside_grid(maps, Kind.SUM, 0.1), outside_grid(maps, Kind.TOTAL, 0.3), layout
+    )
     return Boxes(cells, kinds, strays, penalties, sure, sums)
 
 
@@ -53,7 +59,7 @@ def _grid(peaks: Peaks, layout: Layout, expected: Floats) -> tuple[dict[str, Box
         for kind in {cell.kind for cell in layout.cells}:
             alike = np.array([cell.kind is kind for cell in layout.cells])
             if (alike & found).any():
-                sizes[alike] = np.median(peaks.sizes[nearest[alike & found]], axis=0)
+                sizes[alike] = median(peaks.sizes[nearest[alike & found]])
         apart = distances.min(axis=0)
         level = (peaks.points[:, 1] - expected[0, 1]) / PITCH
         among_rows = (level > -0.4) & (level < layout.heights[-1] + 0.4)
@@ -100,12 +106,20 @@ def _score_line(sums: Peaks, totals: Peaks, layout: Layout) -> dict[str, Box]:
     # A neighbouring sheet's line may be in the flat too, but farther from this grid.
     clear = totals[totals.strength > 0.7 * totals.strength[0]]
     total = clear[np.argsort(clear.points[:, 1])]
-    line = [Box(*total.points[0].tolist(), *total.sizes[0].tolist())]
-    for index in np.argsort(-sums.points[:, 0]):
-        box = Box(*sums.points[index].tolist(), *sums.sizes[index].tolist())
+    last = Box(*total.points[0].tolist(), *total.sizes[0].tolist())
+    names = ["total", *reversed(layout.sums)]
+    for least in (0.3, 0.2, 0.1, 0.45):
+        line = _leftwards(last, sums[sums.strength > least])
+        if len(line) == len(names):
+            return dict(zip(names, line, strict=True))
+    return {"total": last}  # with a box too many or too few, there is no telling which is which
+
+
+def _leftwards(last: Box, peaks: Peaks) -> list[Box]:
+    line = [last]
+    for index in np.argsort(-peaks.points[:, 0]):
+        box = Box(*peaks.points[index].tolist(), *peaks.sizes[index].tolist())
         clear_of_last = line[-1].x - box.x > 0.35 * (box.width + line[-1].width)
         if clear_of_last and abs(box.y - line[-1].y) < 0.45 * PITCH:
             line.append(box)
-    names = ["total", *reversed(layout.sums)]
-    # With a box too many or too few, there is no telling which is which.
-    return dict(zip(names, line if len(line) == len(names) else line[:1], strict=False))
+    return line

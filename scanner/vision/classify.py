@@ -38,14 +38,9 @@ class MarkReading:
 def read_marks(flat: Image, boxes: Mapping[str, Box]) -> dict[str, MarkReading]:
     if not boxes:
         return {}
-    windows = [v.around_mark(box) for box in boxes.values()]
-    crops = crop(flat, windows, v.MARK_CROP)
-    mark, printed = np.split(runtime.run("marks", crops), [len(v.Mark)], axis=1)
-
-    def look(windows: list[Box]) -> Floats:
-        return runtime.run("marks", crop(flat, windows, v.MARK_CROP))[:, : len(v.Mark)]
-
-    mark = _look_again(mark, windows, look) / MARK_TEMPERATURE
+    crops = crop(flat, map(v.around_mark, boxes.values()), v.MARK_CROP)
+    mark, printed = np.split(runtime.run("marks", crops[None])[0], [len(v.Mark)], axis=1)
+    mark /= MARK_TEMPERATURE
     colours = np.array([cv2.mean(each[5:-5, 5:-5])[:3] for each in crops]) + 1
     colours /= colours.sum(axis=1, keepdims=True)
     readings = map(MarkReading, runtime.softmax(mark), runtime.softmax(printed), colours)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .arrays import Floats, project
+from .arrays import Floats, median, project
 from .deskew import pitch_in_photo
 from .layouts import LAYOUTS, Kind, Layout
 from .locate import GRID, Peaks
@@ -142,7 +142,7 @@ def _templates() -> list[tuple[Layout, Floats]]:
 
 def _fit(peaks: Peaks, layout: Layout, matched: dict[int, int]) -> Fit | None:
     """A wrong link shifts part of a lattice, so the links only propose: the homography decides."""
-    tolerance = 0.3 * float(np.median(np.hypot(*peaks.along[list(matched.values()) or [0]].T)))
+    tolerance = 0.3 * float(median(np.hypot(*peaks.along[list(matched.values()) or [0]].T)))
     for method in (cv2.RANSAC, 0, 0):
         rows = np.bincount([layout.cells[cell].row for cell in matched], minlength=2)
         if len(matched) < FEWEST_CELLS or np.sort(rows)[-2] < 3:

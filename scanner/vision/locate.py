@@ -39,7 +39,7 @@ class HeatMaps:
         below, beside = (-side % 16 for side in image.shape[:2])
         padded = cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=OUTSIDE)
         self._maps = runtime.run("locator", padded[None])[0]
-        self._heat = 1 / (1 + np.exp(-self._maps[v.HEAT].clip(-30, 30)))
+        self._heat = 0.5 + 0.5 * np.tanh(self._maps[v.HEAT] / 2)  # the sigmoid
         self._zoom = zoom
 
     def peaks(self, kinds: slice, least: float) -> Peaks:

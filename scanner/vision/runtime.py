@@ -2,11 +2,13 @@
 
 import os
 from functools import cache
-from importlib.resources import files
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 
 from .arrays import Floats, Image
+from .vocabulary import evenly_lit
 
 # ONNX Runtime reports home unless this is set before it loads.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -18,7 +20,7 @@ onnxruntime.disable_telemetry_events()  # Windows ignores the variable
 
 def run(model: str, images: Image) -> Floats:
     """The model's raw output for a batch of images."""
-    return np.asarray(_session(model).run(None, {"images": images})[0])
+    return np.asarray(_session(model).run(None, {"images": evenly_lit(images)})[0])
 
 
 def softmax(logits: Floats) -> Floats:
@@ -32,5 +34,5 @@ def _session(model: str) -> onnxruntime.InferenceSession:
     # The nets are too small to share out; cores are better spent on other photos.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # it keeps a plan for every input size it has seen
-    weights = files("scanner.models").joinpath(f"{model}.onnx").read_bytes()
+    weights = Path(import_module("scanner.models").__path__[0], f"{model}.onnx").read_bytes()
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])

@@ -15,8 +15,8 @@ from .sighting import Sighting, examine
 from .verify import Verdict
 
 # The search sizes, as the side of a square of the same area, in the order they are tried.
-FIRST_LOOK, CLOSER, FARTHER, CLOSEST = 352, 704, 208, 1150
-SMALL_PITCH = 14  # cells that look this small may have smaller neighbours, unseen
+FIRST_LOOK, CLOSER, FARTHER, CLOSEST = 288, 704, 208, 1150
+SMALL_PITCH = 11.5  # cells that look this small may have smaller neighbours, unseen
 READABLE_PITCH = 40
 MOST_GRIDS = 16
 

@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, median
 from .boxes import Boxes
 from .classify import MarkReading
 from .layouts import LAYOUTS, Kind, Layout
@@ -61,7 +61,7 @@ def _colours_are_mixed(layout: Layout, marks: Mapping[str, MarkReading]) -> bool
     numbers = [cell for cell in layout.cells if cell.kind is Kind.NUMBER]
     colours = np.array([marks[cell.name].colour for cell in numbers])
     rows = np.array([cell.row for cell in numbers])
-    along_rows = np.median([colours[rows == row].var(axis=0).sum() for row in set(rows)])
+    along_rows = median(np.array([colours[rows == row].var(axis=0).sum() for row in set(rows)]))
     return bool(along_rows > max(0.5 * colours.var(axis=0).sum(), COLOURLESS**2))
 
 

@@ -2,7 +2,11 @@
 
 from enum import IntEnum
 
-from .deskew import Box
+import cv2
+import numpy as np
+
+from .arrays import Image
+from .deskew import Box, halve
 from .layouts import Kind
 
 
@@ -32,6 +36,16 @@ UNIT = 16  # lengths are in this many pixels, before the logarithm
 MARK_CROP = (40, 40)
 NUMBER_CROP = (48, 40)
 TOTAL_CROP = (96, 40)
+
+
+def evenly_lit(images: Image) -> Image:
+    """What every model takes. The contrast is left alone, so a dent stays fainter than pencil."""
+    each = images.reshape(-1, *images.shape[-3:])
+    whites = halve(halve(each.reshape(-1, *each.shape[2:]))).reshape(len(each), -1).max(axis=1)
+    lit = np.empty_like(each)
+    for image, into, white in zip(each, lit, whites.tolist(), strict=True):
+        cv2.convertScaleAbs(image, into, 240 / (white + 8))
+    return lit.reshape(images.shape)
 
 
 def around_mark(box: Box) -> Box:
