@@ -12,7 +12,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from statistics import median
 from timeit import timeit
 from typing import Any
 from unittest.mock import patch
@@ -38,9 +37,9 @@ STAGES: dict[str, list[tuple[object, str]]] = {
 
 
 def seconds(*works: Callable[[], object], repeats: int = 5) -> list[float]:
-    """Each one's median. They take turns, so that a busy moment slows them alike."""
+    """Each one's best time. They take turns, so that a busy moment slows them alike."""
     times = [[timeit(work, number=1) for work in works] for _ in range(repeats)]
-    return [median(each) for each in zip(*times, strict=True)]
+    return [min(each) for each in zip(*times, strict=True)]
 
 
 def shares(jpegs: list[bytes]) -> str:
@@ -95,13 +94,13 @@ def cold(jpeg: bytes) -> None:
 
 def main() -> None:
     cv2.setNumThreads(1)
-    # Once glibc has freed a block this large it keeps smaller ones. Otherwise page faults can
-    # double the time of a decode, and flatter the ratio.
-    np.ones(30_000_000, np.uint8)
     if sys.argv[1:]:
         return warm("given photos", [Path(path).read_bytes() for path in sys.argv[1:]])
     large = [photo(seed, TWELVE_MEGAPIXELS) for seed in range(10)]
     warm("12 megapixels", large)
+    # Once glibc has freed a block this large it keeps smaller ones. Otherwise page faults can
+    # double the time of a decode, and flatter the ratio.
+    np.ones(30_000_000, np.uint8)
     warm("1600x1200", [photo(seed, SMALL) for seed in range(20)])
     return cold(large[0])
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import starmap
 
 import cv2
 import numpy as np
@@ -46,18 +47,18 @@ class Fit:
         return np.asarray(((on_sheet > -0.6) & (on_sheet < end)).all(axis=1))
 
 
-def fit_grids(peaks: Peaks) -> Iterator[list[Fit]]:
-    """For each grid among the peaks, the likeliest ways to read it, the best first."""
+def fit_grids(peaks: Peaks) -> Iterator[tuple[Fit, Iterator[Fit]]]:
+    """For each grid among the peaks, the best way to read it, and the others to try if it fails."""
     while len(peaks) >= FEWEST_CELLS:
         lattice = max(_lattices(peaks), key=len)
         if len(lattice) < FEWEST_CELLS:
             return
         spent = np.isin(np.arange(len(peaks)), list(lattice.values()))
-        fits = [fit for match in _matches(peaks, lattice) if (fit := _fit(peaks, *match))]
-        if fits:
-            yield fits
+        fits = filter(None, starmap(partial(_fit, peaks), _matches(peaks, lattice)))
+        if best := next(fits, None):
+            yield best, fits
             # A lattice can run on into the next sheet, so what lies off this grid is linked anew.
-            on_grid = fits[0].contains(peaks.points)
+            on_grid = best.contains(peaks.points)
             spent = on_grid if on_grid.any() else spent
         peaks = peaks[~spent]
 

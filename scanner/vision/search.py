@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ from .verify import Verdict
 # The search sizes, as the side of a square of the same area, in the order they are tried.
 FIRST_LOOK, CLOSER, FARTHER, CLOSEST = 288, 704, 208, 1150
 SMALL_PITCH = 11.5  # cells that look this small may have smaller neighbours, unseen
+EASY_PITCH = 19  # which a closer look aims for, when the first has shown the size
 READABLE_PITCH = 40
 MOST_GRIDS = 16
 
@@ -33,21 +34,24 @@ class Photo:
 def find_sheets(photo: Photo) -> list[Sighting]:
     """The sheets, readable or not, in reading order."""
     sightings: list[Sighting] = []
+    smallest = 0.0  # the least pitch at the first look, if that was too small to go on
     for side in (FIRST_LOOK, CLOSER, FARTHER, CLOSEST):
-        zoom = min(
-            side / np.sqrt(photo.width * photo.height), 4096 / max(photo.width, photo.height)
-        )
+        zoom = side / np.sqrt(photo.width * photo.height)
+        zoom = min(zoom, 4096 / max(photo.width, photo.height))
+        if side == CLOSER and smallest:
+            zoom = min(zoom, EASY_PITCH / smallest)
         if (side == FARTHER and _any_read(sightings)) or (side > FIRST_LOOK and zoom > 2):
             continue
         image = photo.at_least(zoom)
         small = resized(image, zoom * photo.width / image.shape[1])
         peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, 0.25)
         grids = list(islice(fit_grids(peaks), MOST_GRIDS))
-        too_small = zoom <= 1 and any(fits[0].pitch * zoom < SMALL_PITCH for fits in grids)
+        too_small = zoom <= 1 and any(fit.pitch * zoom < SMALL_PITCH for fit, _ in grids)
         if too_small and side == FIRST_LOOK:
+            smallest = min(fit.pitch for fit, _ in grids)
             continue
-        for fits in grids:
-            sightings = _with_sheet(sightings, photo, fits)
+        for fit, fallbacks in grids:
+            sightings = _with_sheet(sightings, photo, fit, fallbacks)
         enough = _any_read(sightings) and not too_small
         if enough and (side != FIRST_LOOK or _explain(sightings, peaks)):
             break
@@ -65,31 +69,34 @@ def _explain(sightings: list[Sighting], peaks: Peaks) -> bool:
     return left_over.sum() < 6 and all(each.verdict is Verdict.SHEET for each in sightings)
 
 
-def _with_sheet(sightings: list[Sighting], photo: Photo, fits: list[Fit]) -> list[Sighting]:
+def _with_sheet(
+    sightings: list[Sighting], photo: Photo, fit: Fit, fallbacks: Iterator[Fit]
+) -> list[Sighting]:
     """Adds the best reading of this grid, unless the sheet there has been read better already."""
-    place = cv2.convexHull(project(fits[0].to_photo, fits[0].layout.points).astype(np.float32))
+    place = cv2.convexHull(project(fit.to_photo, fit.layout.points).astype(np.float32))
     rivals = [each for each in sightings if _overlap(each.grid, place)]
     others = [each for each in sightings if not _overlap(each.grid, place)]
     if sum(each.verdict.readable for each in rivals) > 1:
         return sightings  # a lattice across two sheets
 
-    def attempt(fit: Fit) -> None:
-        if not any(each.verdict is Verdict.SHEET for each in rivals):
-            image = photo.at_least(READABLE_PITCH / fit.pitch)
-            rivals.append(examine(image, fit, image.shape[1] / photo.width))
+    def attempts() -> Iterator[Fit]:
+        yield fit
+        yield from _refits(rivals[-1])
+        yield from fallbacks
 
-    attempt(fits[0])
-    for fit in chain(_refits(rivals[-1]), fits[1:]):
-        attempt(fit)
+    waiting = attempts()
+    while Verdict.SHEET not in [each.verdict for each in rivals] and (tried := next(waiting, None)):
+        image = photo.at_least(READABLE_PITCH / tried.pitch)
+        rivals.append(examine(image, tried, image.shape[1] / photo.width))
     best = min(rivals, key=lambda each: each.verdict.value)
     return others if best.verdict is Verdict.NO_SHEET else [*others, best]
 
 
 def _refits(failed: Sighting) -> Iterator[Fit]:
     """A grid fitted askew, or a column out, is easily put right on its own flat."""
-    if failed.verdict not in (Verdict.SHEET, Verdict.NO_SHEET):
+    if failed.verdict is not Verdict.NO_SHEET:
         peaks = HeatMaps(halve(failed.flat), zoom=2).peaks(GRID, 0.25)
-        for fit in next(fit_grids(peaks), [])[:1]:
+        for fit, _ in islice(fit_grids(peaks), 1):
             yield Fit(fit.layout, failed.to_photo @ fit.to_photo)
 
 
