@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import product
+from itertools import pairwise, product
 from math import sqrt
 from pathlib import Path
 from unittest.mock import patch
@@ -34,7 +34,7 @@ from scanner.vision.sighting import Sighting
 VARIANTS = {"classic": 7, "mixed-colours": 1, "mixed-numbers": 1, "big-points": 1}
 THRESHOLDS = (0.9, 0.94, 0.98, 0.99, 0.995, 0.999)
 TEMPERATURES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5)
-BANDS = (0, 0.5, 0.8, 0.95, 0.99, 0.999, 1.01)
+BANDS = (0, 0.5, 0.8, 0.94, 0.99, 0.999, 1.01)
 _load = cache(material.load)
 
 
@@ -44,7 +44,7 @@ class Trial:
     sheets: list[tuple[bool, bool, str]] = field(default_factory=list)  # exact, right total, status
     # If exact, and the threshold above which the sheet would be asked about.
     margins: list[tuple[bool, float]] = field(default_factory=list)
-    cells: list[tuple[float, bool]] = field(default_factory=list)  # confidence, and if right
+    cells: list[tuple[bool, float, bool]] = field(default_factory=list)  # ok, confidence, right
     numbers: list[tuple[bool, bool]] = field(default_factory=list)  # right alone; with the rules
     surprise: dict[str, list[list[float]]] = field(default_factory=partial(defaultdict, list))
 
@@ -100,9 +100,10 @@ def judge(group: str, truth: Sheet, sightings: list[Sighting]) -> Trial:
             alone = max(chances, key=chances.__getitem__)
             if name.startswith("penalty") and read[name] != wanted[name]:
                 read[name] = alone  # a sheet keeps only their count
-            trial.cells.append((sheet.confidence[name], read[name] == wanted[name]))
+            right = read[name] == wanted[name]
+            trial.cells.append((sheet.status == "ok", sheet.confidence[name], right))
             if model == "numbers" and wanted[name] is not None:
-                trial.numbers.append((alone == wanted[name], read[name] == wanted[name]))
+                trial.numbers.append((alone == wanted[name], right))
             own, rest = chances.get(wanted[name], 0) + 1e-7, np.array([*chances.values()]) + 1e-7
             losses = [np.log((rest ** (1 / t)).sum() / own ** (1 / t)) for t in TEMPERATURES]
             trial.surprise[model].append(losses)
@@ -133,17 +134,13 @@ def report(trials: list[Trial]) -> None:
         asked = sum(margin < threshold for _, margin in margins)
         print(game, threshold, rate(silent, len(margins)), rate(asked, len(margins)), sep=" | ")
 
-    print("\nconfidence | cells | mean | right")
-    confidence, right = np.array([cell for trial in trials for cell in trial.cells]).T
-    for low, high in zip(BANDS, BANDS[1:], strict=False):
-        if (band := (confidence >= low) & (confidence < high)).any():
-            print(
-                low,
-                band.sum(),
-                f"{confidence[band].mean():.3%}",
-                f"{right[band].mean():.3%}",
-                sep=" | ",
-            )
+    print("\nsheets | confidence from | cells | mean | right")
+    ok, confidence, right = np.array([cell for trial in trials for cell in trial.cells]).T
+    for label, (low, high) in product(("ok", "flagged"), pairwise(BANDS)):
+        band = (ok == (label == "ok")) & (confidence >= low) & (confidence < high)
+        if band.any():
+            mean, share = f"{confidence[band].mean():.3%}", f"{right[band].mean():.3%}"
+            print(label, low, band.sum(), mean, share, sep=" | ")
     alone, helped = np.array([number for trial in trials for number in trial.numbers]).T
     print(f"\n{len(alone)} Qwinto numbers; the reader alone: {rate(alone.sum(), len(alone))}")
     print(f"with the rules and the sums: {rate(helped.sum(), len(alone))}")

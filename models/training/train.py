@@ -35,7 +35,7 @@ class Course:
 
 COURSES = {
     "locator": Course(nets.Locator, lessons.locator, 10_000, 16, 6_000, 4),
-    "marks": Course(nets.Marks, lessons.marks, 45_000, 9, 10_000, 5),
+    "marks": Course(nets.Marks, lessons.marks, 50_000, 9, 10_000, 5),
     "numbers": Course(nets.Numbers, lessons.numbers, 50_000, 96, 120_000, 4),
 }
 
