@@ -37,13 +37,12 @@ def wear(rng: Rng, page: Page) -> None:
         for x, y in rng.uniform(0, (width, height), (int(rng.integers(10, 200)), 2)).astype(int):
             cv2.circle(page.image, (x, y), int(rng.integers(2)), (rng.uniform(60, 255),) * 3, -1)
     if rng.random() < 0.15:
-        shade = np.zeros((height, width), np.uint8)
+        folds = np.zeros((height, width), np.uint8)
         for _ in range(rng.integers(1, 4)):
             along = rotation(pick(rng, (0, 0, np.pi / 2)) + rng.normal(0, 0.03))[0] * width
             ends = pick(rng, page.fields).box[:2] + rng.normal(0, 8, 2) + np.array([along, -along])
-            cv2.polylines(shade, [ends.astype(np.int32)], False, (rng.uniform(20, 80),), 2)
-        light = cv2.merge([255 - cv2.blur(shade, (3, 3))] * 3)
-        page.image = cv2.multiply(page.image, light, scale=1 / 255)
+            cv2.polylines(folds, [ends.astype(np.int32)], False, (rng.uniform(20, 80),), 2)
+        _darken(page, folds, softness=3)
 
 
 def shade(rng: Rng, page: Page) -> None:
@@ -55,7 +54,11 @@ def shade(rng: Rng, page: Page) -> None:
         ends = pick(rng, page.fields).box[:2] + np.array([along, -along * rng.uniform(0, 1)])
         depth, thickness = rng.uniform(50, 165), int(rng.uniform(0.8, 3) * PITCH)
         cv2.polylines(shadow, [ends.astype(np.int32)], False, (depth,), thickness)
-    light = cv2.merge([255 - cv2.blur(shadow, (int(log_uniform(rng, 1, 14)),) * 2)] * 3)
+    _darken(page, shadow, softness=int(log_uniform(rng, 1, 14)))
+
+
+def _darken(page: Page, shadow: Image, softness: int) -> None:
+    light = cv2.merge([255 - cv2.blur(shadow, (softness, softness))] * 3)
     page.image = cv2.multiply(page.image, light, scale=1 / 255)
 
 

@@ -37,10 +37,12 @@ def find_boxes(flat: Image, layout: Layout) -> Boxes:
         x, y = peaks.points.T
         return peaks[(y > bottom + PITCH / 2) | (x > right + PITCH / 2)]
 
-    penalties, sure = _penalty_boxes(outside_grid(maps, Kind.PENALTY, 0.12)[:12])
+    def penalties_in(maps: HeatMaps) -> tuple[dict[str, Box], bool]:
+        return _penalty_boxes(outside_grid(maps, Kind.PENALTY, 0.12)[:12])
+
+    penalties, sure = penalties_in(maps)
     if not sure and kinds.any(axis=1).mean() > 0.7:  # the peaks of small boxes run together
-        closer = HeatMaps(resized(flat, 0.75), zoom=1 / 0.75)
-        again, sure = _penalty_boxes(outside_grid(closer, Kind.PENALTY, 0.12)[:12])
+        again, sure = penalties_in(HeatMaps(resized(flat, 0.75), zoom=1 / 0.75))
         penalties = again if sure else penalties
     sums = _score_line(
         outside_grid(maps, Kind.SUM, 0.1), outside_grid(maps, Kind.TOTAL, 0.3), layout

@@ -1,6 +1,6 @@
 """Reads the contents of boxes with the mark model and the number model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -64,25 +64,20 @@ def _read_texts(
     if not boxes:
         return {}
     windows = [v.around_number(box, size) for box in boxes.values()]
-    chances = runtime.softmax(_look_again(look(windows), windows, look) / NUMBER_TEMPERATURE)
-    return {
-        name: {TEXTS[i]: float(row[i]) for i in np.flatnonzero(row > 1e-6)}
-        for name, row in zip(boxes, chances, strict=True)
-    }
-
-
-def _look_again(logits: Floats, windows: list[Box], look: Callable[[list[Box]], Floats]) -> Floats:
-    """Averages the least sure readings with a closer and a wider look."""
+    logits = look(windows)
+    # The least sure readings are averaged with a closer and a wider look.
     sureness = runtime.softmax(logits).max(axis=1)
-    unsure = [i for i in np.argsort(sureness)[:MOST_SECOND_LOOKS] if sureness[i] < 0.99]
-    if unsure:
+    if unsure := [i for i in np.argsort(sureness)[:MOST_SECOND_LOOKS] if sureness[i] < 0.99]:
         zoomed = [
             Box(x, y, width * zoom, height * zoom)
             for zoom in (0.88, 1.12)
             for x, y, width, height in (windows[i] for i in unsure)
         ]
         logits[unsure] = (logits[unsure] + sum(np.split(look(zoomed), 2))) / 3
-    return logits
+    return {
+        name: {TEXTS[i]: float(row[i]) for i in np.flatnonzero(row > 1e-6)}
+        for name, row in zip(boxes, runtime.softmax(logits / NUMBER_TEMPERATURE), strict=True)
+    }
 
 
 def text_chances(columns: Floats, count: int = len(TEXTS)) -> Floats:
