@@ -22,7 +22,7 @@ lint: .venv/installed-dev .venv/installed-train
 	$(BIN)/mypy
 
 samples: .venv/installed
-	$(BIN)/python -m models.training.samples
+	$(BIN)/python -m models.generator.samples
 
 benchmarks: .venv/installed-dev
 	for each in speed batch server; do $(BIN)/python -m benchmarks.$$each || exit; done
@@ -31,7 +31,7 @@ fonts:
 	apt-get install -y --no-install-recommends $(addprefix fonts-,$(FONTS)) fonts-dejavu-extra
 
 train-locator train-marks train-numbers: train-%: .venv/installed-train
-	$(BIN)/python -m models.training.train $* --data "$(or $(DATA),$(error Set DATA to the training data folder))"
+	$(BIN)/python -m models.learning.train $* --data "$(or $(DATA),$(error Set DATA to the training data folder))"
 
 .venv/installed: pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv

@@ -69,8 +69,8 @@ def printable(
     game: Literal["qwixx", "qwinto"], paper: Literal["a4", "letter"] = "a4", ink_saver: bool = False
 ) -> Response:
     """Four blank sheets on a page."""
+    from scanner.geometry.layouts import layout_of
     from scanner.output.printable import printable_pdf
-    from scanner.vision.layouts import layout_of
 
     pdf = printable_pdf(layout_of(game, "classic"), paper, ink_saver=ink_saver)
     return Response(pdf, media_type="application/pdf")

@@ -20,9 +20,9 @@ import cv2
 import numpy as np
 from PIL import Image as Pillow
 
-from models.training import games, material, photos
-from models.training.chance import pick, weighted
-from models.training.material import Split
+from models.generator import games, material, photos
+from models.generator.chance import pick, weighted
+from models.generator.material import Split
 from scanner import Options
 from scanner.interpret.evidence import gather
 from scanner.interpret.reading import SURE, interpret

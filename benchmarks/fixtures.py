@@ -8,8 +8,8 @@ import numpy as np
 import psutil
 from PIL import Image as Pillow
 
-from models.training import games, photos
-from models.training.material import Material
+from models.generator import games, photos
+from models.generator.material import Material
 
 TWELVE_MEGAPIXELS, SMALL = (4032, 3024), (1600, 1200)
 

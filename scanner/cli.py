@@ -128,8 +128,8 @@ def print_sheets(
     overwrite: Overwrite = False,
 ) -> None:
     """Make a PDF of blank score sheets."""
+    from .geometry.layouts import layout_of
     from .output.printable import printable_pdf
-    from .vision.layouts import layout_of
 
     if game == "qwinto" and variant != "classic":
         raise UsageError("Only Qwixx has variants.")

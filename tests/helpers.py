@@ -11,10 +11,10 @@ import httpx
 import numpy as np
 from PIL import Image
 
-from models.training import photos
-from models.training.material import Material
-from models.training.samples import own_design
-from scanner.vision.layouts import layout_of
+from models.generator import photos
+from models.generator.material import Material
+from models.generator.samples import own_design
+from scanner.geometry.layouts import layout_of
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_sheets"

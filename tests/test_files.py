@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
-from models.training.samples import QWIXX_73
+from models.generator.samples import QWIXX_73
 from scanner import Options, pages, scan
 from scanner.pages.decoding import PIXEL_BUDGET
 

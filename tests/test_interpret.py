@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from helpers import codes
 
-from models.training.samples import QWINTO_43, QWIXX_73
+from models.generator.samples import QWINTO_43, QWIXX_73
 from scanner import Options
+from scanner.geometry.layouts import layout_of
 from scanner.interpret.reading import interpret
 from scanner.interpret.weigh import weigh
 from scanner.rules import QwintoSheet, QwixxSheet
 from scanner.vision.boxes import Boxes
 from scanner.vision.classify import TEXTS, MarkReading, text_chances
-from scanner.vision.layouts import layout_of
 from scanner.vision.sighting import Sighting
 from scanner.vision.verify import Verdict
 from scanner.vision.vocabulary import SYMBOLS, Mark

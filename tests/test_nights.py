@@ -9,7 +9,7 @@ from scanner.api.database import FILE_NAME, MIGRATIONS, Database
 from scanner.api.shapes import NewNight
 from scanner.api.store import create_night, recent_nights
 
-from models.training.samples import QWINTO_43
+from models.generator.samples import QWINTO_43
 from scanner.errors import UsageError
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from helpers import ROOT
 
-from models.training import lessons
-from models.training.material import Material, share
-from scanner.vision.arrays import median
+from models.generator.material import Material, share
+from models.learning import lessons
+from scanner.geometry.arrays import median
 from scanner.vision.vocabulary import evenly_lit
 
 

@@ -8,17 +8,17 @@ from helpers import SAMPLES, codes, encoded, filled, lines_of, on_table, rollsca
 from PIL import Image
 
 import scanner
-from models.training import camera, clutter, games, photos
-from models.training.designs import print_sheet
-from models.training.hand import Hand
-from models.training.material import Material
-from models.training.samples import QWINTO_43, QWIXX_73, QWIXX_76, own_design
+from models.generator import camera, clutter, games, photos
+from models.generator.designs import print_sheet
+from models.generator.hand import Hand
+from models.generator.material import Material
+from models.generator.samples import QWINTO_43, QWIXX_73, QWIXX_76, own_design
+from scanner.geometry.layouts import LAYOUTS, Kind, layout_of, qwixx_layout
 from scanner.output.printable import printable_pdf
 from scanner.rules import QwixxSheet, qwixx
 from scanner.rules.qwixx import COLOURS
 from scanner.vision import sighting, verify
 from scanner.vision.lattice import Fit
-from scanner.vision.layouts import LAYOUTS, Kind, layout_of, qwixx_layout
 from scanner.vision.vocabulary import Mark
 
 ANSWERS = lines_of((SAMPLES / "answers.jsonl").read_text())

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from scanner.geometry.layouts import Kind
 from scanner.rules.sheet import PENALTY_BOXES
 from scanner.vision.classify import Texts
-from scanner.vision.layouts import Kind
 from scanner.vision.sighting import Sighting
 from scanner.vision.vocabulary import ILLEGIBLE, Mark
 

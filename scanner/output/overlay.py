@@ -6,12 +6,11 @@ import cv2
 import numpy as np
 from PIL import Image as Pillow
 
+from scanner.geometry.arrays import Image
+from scanner.geometry.photo import Box, Photo, resized
 from scanner.result import Picture, Result, ScoredSheet
 from scanner.rules import QwintoSheet
 from scanner.rules.sheet import PENALTY_BOXES
-from scanner.vision.arrays import Image
-from scanner.vision.deskew import Box, resized
-from scanner.vision.search import Photo
 from scanner.vision.sighting import Sighting
 
 from . import SIGNATURE

@@ -8,8 +8,8 @@ from reportlab.lib import pagesizes
 from reportlab.lib.colors import Color, HexColor, black, linearlyInterpolatedColor, white
 from reportlab.pdfgen.canvas import Canvas
 
+from scanner.geometry.layouts import Cell, Kind, Layout
 from scanner.rules.sheet import PENALTY_BOXES
-from scanner.vision.layouts import Cell, Kind, Layout
 
 Paper = Literal["a4", "letter"]
 PAGE_SIZES = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}

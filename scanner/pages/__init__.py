@@ -11,8 +11,8 @@ from typing import IO
 import numpy as np
 
 from scanner.errors import BadFile
+from scanner.geometry.arrays import Image
 from scanner.options import Options
-from scanner.vision.arrays import Image
 
 from .decoding import Document, decoding, too_large
 from .images import from_array, open_images

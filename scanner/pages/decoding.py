@@ -11,9 +11,9 @@ from PIL import Image as Pillow
 from PIL import UnidentifiedImageError
 
 from scanner.errors import BadFile
+from scanner.geometry.arrays import Image
+from scanner.geometry.photo import Photo
 from scanner.options import Options
-from scanner.vision.arrays import Image
-from scanner.vision.search import Photo
 
 FIRST_DECODE = 1000  # pixels on the long side: enough to read a sheet that fills half the frame
 PIXEL_BUDGET = 24e6  # larger pictures are reduced; six sheets are easily read at this size

@@ -8,9 +8,9 @@ from PIL import Image as Pillow
 from PIL import ImageOps, ImageSequence
 
 from scanner.errors import BadFile
+from scanner.geometry.arrays import Image
+from scanner.geometry.photo import Photo
 from scanner.options import Options
-from scanner.vision.arrays import Image
-from scanner.vision.search import Photo
 
 from .decoding import PIXEL_BUDGET, Document, check_pixels, decoding
 

@@ -7,8 +7,8 @@ import numpy as np
 from PIL.JpegImagePlugin import JpegImageFile
 
 from scanner.errors import BadFile
+from scanner.geometry.arrays import Image
 from scanner.options import Options
-from scanner.vision.arrays import Image
 
 from .decoding import Document, check_pixels, lazy_photo
 

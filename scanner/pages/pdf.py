@@ -6,8 +6,8 @@ from typing import IO
 
 import numpy as np
 
-from scanner.vision.arrays import Image
-from scanner.vision.search import Photo
+from scanner.geometry.arrays import Image
+from scanner.geometry.photo import Photo
 
 from .decoding import LOCK, PIXEL_BUDGET, Document, decoding, lazy_photo
 

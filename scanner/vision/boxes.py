@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scanner.geometry.arrays import Floats, Image, median, project
+from scanner.geometry.layouts import Kind, Layout
+from scanner.geometry.photo import Box, halve, resized
 from scanner.rules.sheet import PENALTY_BOXES
 
-from .arrays import Floats, Image, median, project
-from .deskew import PITCH, TO_FLAT, Box, halve, resized
-from .layouts import Kind, Layout
+from .deskew import PITCH, TO_FLAT
 from .locate import GRID, HeatMaps, Peaks
 
 

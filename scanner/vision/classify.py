@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from scanner.geometry.arrays import Floats, Image
+from scanner.geometry.photo import Box
+
 from . import runtime
 from . import vocabulary as v
-from .arrays import Floats, Image
-from .deskew import Box, crop
+from .deskew import crop
 
 # The outputs are divided by these, since the models are too sure of what they have never seen.
 # `python -m benchmarks.accuracy calibration` measures them.

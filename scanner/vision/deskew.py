@@ -2,28 +2,19 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from .arrays import Floats, Image, project, zooming
-from .layouts import Layout
+from scanner.geometry.arrays import Floats, Image, project, zooming
+from scanner.geometry.layouts import Layout
+from scanner.geometry.photo import Box, halve
 
 PITCH = 48  # pixels in a flat
 # Room around the grid, in pitches, for penalty boxes, the score line and the player's name.
 LEFT, RIGHT, ABOVE, BELOW = 2.4, 3.8, 1.9, 4.9
 TO_FLAT = np.array([[PITCH, 0, LEFT * PITCH], [0, PITCH, ABOVE * PITCH], [0, 0, 1]])
 OUTSIDE = (128, 128, 128)
-
-
-class Box(NamedTuple):
-    """A cell's centre and size, in pixels."""
-
-    x: float
-    y: float
-    width: float
-    height: float
 
 
 def flat_size(layout: Layout) -> tuple[int, int]:
@@ -67,20 +58,6 @@ def unbend(flat: Image, straight: Floats, seen: Floats) -> Image:
     )
     x, y = cv2.split(sources.astype(np.float32))
     return cv2.remap(flat, x, y, cv2.INTER_LINEAR, borderValue=OUTSIDE)
-
-
-def halve(image: Image) -> Image:
-    height, width = (max(1, side // 2) for side in image.shape[:2])
-    even = image[: 2 * height, : 2 * width]
-    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
-
-
-def resized(image: Image, zoom: float) -> Image:
-    """Halving first is as good as averaging areas, and several times as quick."""
-    size = [max(1, round(side * zoom)) for side in image.shape[1::-1]]
-    while image.shape[1] >= 1.7 * size[0] and image.shape[0] >= 1.7 * size[1]:
-        image = halve(image)
-    return cv2.resize(image, size)
 
 
 def crop(flat: Image, boxes: Iterable[Box], size: tuple[int, int]) -> Image:

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .arrays import Floats, median, project
+from scanner.geometry.arrays import Floats, median, project
+from scanner.geometry.layouts import LAYOUTS, Kind, Layout
+
 from .deskew import pitch_in_photo
-from .layouts import LAYOUTS, Kind, Layout
 from .locate import GRID, Peaks
 
 FEWEST_CELLS = 10

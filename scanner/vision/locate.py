@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from scanner.geometry.arrays import Floats, Image
+from scanner.geometry.layouts import Kind
+
 from . import runtime
 from . import vocabulary as v
-from .arrays import Floats, Image
 from .deskew import OUTSIDE
-from .layouts import Kind
 
 GRID = slice(0, Kind.PENALTY)
 MOST_PEAKS = 700  # a dozen sheets' worth; more means a page of something else

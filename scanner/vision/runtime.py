@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .arrays import Floats, Image
+from scanner.geometry.arrays import Floats, Image
+
 from .vocabulary import evenly_lit
 
 # ONNX Runtime reports home unless this is set before it loads.

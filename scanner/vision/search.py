@@ -1,14 +1,14 @@
 """Finds every sheet in a photo, looking no closer than it must."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import islice
 
 import cv2
 import numpy as np
 
-from .arrays import Floats, Image, project
-from .deskew import halve, resized
+from scanner.geometry.arrays import Floats, project
+from scanner.geometry.photo import Photo, halve, resized
+
 from .lattice import Fit, fit_grids
 from .locate import GRID, HeatMaps, Peaks
 from .sighting import Sighting, examine
@@ -20,15 +20,6 @@ SMALL_PITCH = 11.5  # cells that look this small may have smaller neighbours, un
 EASY_PITCH = 19  # which a closer look aims for, when the first has shown the size
 READABLE_PITCH = 40
 MOST_GRIDS = 16
-
-
-@dataclass(frozen=True)
-class Photo:
-    """An upright picture that is decoded only as finely as it is asked for."""
-
-    width: int
-    height: int
-    at_least: Callable[[float], Image]  # the picture at this zoom or more, up to full size
 
 
 def find_sheets(photo: Photo) -> list[Sighting]:

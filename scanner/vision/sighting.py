@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Image, project, zooming
+from scanner.geometry.arrays import Floats, Image, project, zooming
+from scanner.geometry.layouts import WRITTEN_IN, Layout
+
 from .boxes import Boxes, find_boxes
 from .classify import MarkReading, Texts, read_marks, read_numbers
 from .deskew import PITCH, TO_FLAT, deskew, unbend
 from .lattice import Fit
-from .layouts import WRITTEN_IN, Layout
 from .verify import Verdict, verify
 
 BENT = 0.33 * PITCH  # cells this far out of line may have neighbours too far out to be found

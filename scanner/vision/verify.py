@@ -5,10 +5,11 @@ from enum import Enum
 
 import numpy as np
 
-from .arrays import Floats, median
+from scanner.geometry.arrays import Floats, median
+from scanner.geometry.layouts import LAYOUTS, Kind, Layout
+
 from .boxes import Boxes
 from .classify import MarkReading
-from .layouts import LAYOUTS, Kind, Layout
 from .vocabulary import PRINTED, Mark
 
 COLOURLESS = 0.025  # a coloured pen on a black-and-white sheet varies its cells less than this

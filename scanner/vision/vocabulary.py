@@ -5,9 +5,9 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from .arrays import Image
-from .deskew import Box, halve
-from .layouts import Kind
+from scanner.geometry.arrays import Image
+from scanner.geometry.layouts import Kind
+from scanner.geometry.photo import Box, halve
 
 
 class Mark(IntEnum):

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
-from scanner.vision.arrays import Floats, Image
+from scanner.geometry.arrays import Floats, Image
 
 from .canvas import lettering
 from .chance import pick

@@ -6,17 +6,17 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from models.generator import camera, clutter
+from models.generator.canvas import Field, Page
+from models.generator.chance import Rng, log_uniform, pick, weighted
+from models.generator.material import Material
+from models.generator.practice import any_qwixx, practice_sheet
+from scanner.geometry.arrays import Floats, Image, project
+from scanner.geometry.layouts import LAYOUTS, WRITTEN_IN, Kind, layout_of
+from scanner.geometry.photo import Box, halve
 from scanner.vision import vocabulary as v
-from scanner.vision.arrays import Floats, Image, project
-from scanner.vision.deskew import OUTSIDE, PITCH, TO_FLAT, Box, crop, deskew, flat_size, halve
-from scanner.vision.layouts import LAYOUTS, WRITTEN_IN, Kind, layout_of
+from scanner.vision.deskew import OUTSIDE, PITCH, TO_FLAT, crop, deskew, flat_size
 from scanner.vision.vocabulary import Mark
-
-from . import camera, clutter
-from .canvas import Field, Page
-from .chance import Rng, log_uniform, pick, weighted
-from .material import Material
-from .practice import any_qwixx, practice_sheet
 
 Example = tuple[Image, Floats]
 Lesson = Callable[[Rng, Material], list[Example]]

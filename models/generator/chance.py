@@ -6,7 +6,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from scanner.vision.arrays import Floats
+from scanner.geometry.arrays import Floats
 
 Rng = np.random.Generator
 T = TypeVar("T")

@@ -5,11 +5,11 @@ from math import ceil, sqrt
 
 import numpy as np
 
+from scanner.geometry.arrays import Image
+from scanner.geometry.layouts import WRITTEN_IN, Kind, layout_of
 from scanner.rules import QwixxSheet
 from scanner.rules.sheet import Sheet
-from scanner.vision.arrays import Image
 from scanner.vision.deskew import PITCH
-from scanner.vision.layouts import WRITTEN_IN, Kind, layout_of
 from scanner.vision.vocabulary import Mark
 
 from . import camera, clutter

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from scanner.geometry.layouts import Kind
 from scanner.rules.sheet import PENALTY_BOXES
-from scanner.vision.layouts import Kind
 
 from .canvas import BLACK, WHITE, Colour, Field, Page, mix, pentagon, rounded
 from .chance import Rng, clouds, log_uniform, pick, rotation, weighted

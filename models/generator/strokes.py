@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from scanner.vision.arrays import Floats
+from scanner.geometry.arrays import Floats
 
 from .chance import Rng, pick, rotation
 

@@ -1,4 +1,4 @@
-"""Makes sample_sheets/: python -m models.training.samples"""
+"""Makes sample_sheets/: python -m models.generator.samples"""
 
 import io
 import json
@@ -10,12 +10,12 @@ import pypdfium2
 from PIL import Image as Pillow
 from reportlab.pdfgen.canvas import Canvas
 
+from scanner.geometry.layouts import Kind, Layout, layout_of
 from scanner.output import printable
 from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet, QwixxSheet
 from scanner.rules.sheet import Sheet
 from scanner.vision.deskew import PITCH
-from scanner.vision.layouts import Kind, Layout, layout_of
 
 from . import clutter, games
 from .canvas import Field, Page

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from scanner.vision.arrays import Floats, Image
+from scanner.geometry.arrays import Floats, Image
+from scanner.geometry.layouts import WRITTEN_IN
 from scanner.vision.deskew import PITCH
-from scanner.vision.layouts import WRITTEN_IN
 from scanner.vision.vocabulary import ILLEGIBLE, Mark
 
 from .canvas import BLACK, WHITE, Colour, Page, mix, rounded

@@ -4,9 +4,9 @@ from itertools import groupby
 
 import numpy as np
 
+from scanner.geometry.layouts import Cell, Kind, Layout
 from scanner.rules import qwixx
 from scanner.vision.deskew import PITCH
-from scanner.vision.layouts import Cell, Kind, Layout
 
 from .canvas import BLACK, WHITE, Colour, Field, Page, mix, pentagon, rounded
 from .chance import Rng, pick, rotation, weighted

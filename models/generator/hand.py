@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from scanner.vision.arrays import Image
-from scanner.vision.deskew import Box
-from scanner.vision.layouts import Kind
+from scanner.geometry.arrays import Image
+from scanner.geometry.layouts import Kind
+from scanner.geometry.photo import Box
 from scanner.vision.vocabulary import ILLEGIBLE, Mark
 
 from . import strokes

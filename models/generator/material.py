@@ -8,7 +8,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from scanner.vision.arrays import Image
+from scanner.geometry.arrays import Image
 
 from . import writers
 from .chance import T

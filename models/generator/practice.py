@@ -1,7 +1,7 @@
 """Sheets to learn from: filled in with no regard for the rules, and rich in what is hard."""
 
+from scanner.geometry.layouts import LAYOUTS, WRITTEN_IN, Kind, Layout, qwixx_layout
 from scanner.rules import qwixx
-from scanner.vision.layouts import LAYOUTS, WRITTEN_IN, Kind, Layout, qwixx_layout
 from scanner.vision.vocabulary import ILLEGIBLE, Mark
 
 from . import camera, clutter

@@ -8,9 +8,10 @@ import numpy as np
 from PIL import Image as Picture
 from PIL import ImageDraw, ImageFont
 
-from scanner.vision.arrays import Floats, Image
-from scanner.vision.deskew import PITCH, Box
-from scanner.vision.layouts import Kind, Layout
+from scanner.geometry.arrays import Floats, Image
+from scanner.geometry.layouts import Kind, Layout
+from scanner.geometry.photo import Box
+from scanner.vision.deskew import PITCH
 from scanner.vision.vocabulary import Mark
 
 Colour = tuple[float, ...]

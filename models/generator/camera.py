@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
-from scanner.vision.arrays import Floats, Image, project, zooming
-from scanner.vision.deskew import PITCH, halve
+from scanner.geometry.arrays import Floats, Image, project, zooming
+from scanner.geometry.photo import halve
+from scanner.vision.deskew import PITCH
 
 from .canvas import Page
 from .chance import Rng, clouds, log_uniform, pick, rotation, weighted

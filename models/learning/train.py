@@ -1,4 +1,4 @@
-"""Trains one model on freshly generated sheets: python -m models.training.train marks --data DIR"""
+"""Trains one model on freshly generated sheets: python -m models.learning.train marks --data DIR"""
 
 import argparse
 import time
@@ -13,13 +13,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from models.generator import material
+from models.generator.chance import Rng
+from models.generator.material import Material
 from scanner.vision.vocabulary import evenly_lit
 
-from . import lessons, material, nets
-from .chance import Rng
+from . import lessons, nets
 from .export import export
 from .lessons import Example, Lesson
-from .material import Material
 from .muon import Muon
 
 

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from scanner.geometry.layouts import Kind
 from scanner.vision import vocabulary as v
-from scanner.vision.layouts import Kind
 
 Pair = int | tuple[int, int]
 

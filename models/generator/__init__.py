@@ -1,0 +1,1 @@
+"""Draws simulated sheets and photos. Needs neither PyTorch nor the training data."""

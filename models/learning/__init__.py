@@ -1,0 +1,1 @@
+"""Cuts lessons from the generator's sheets, and trains and exports the models."""

@@ -1,1 +1,0 @@
-"""The sheet generator and the training of the models. Not part of the wheel."""
