@@ -20,6 +20,7 @@ lint: .venv/installed-dev .venv/installed-train
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 samples: .venv/installed
 	$(BIN)/python -m models.generator.samples

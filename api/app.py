@@ -4,18 +4,21 @@ import mimetypes
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from scanner import __version__
 from scanner.batch.pool import Pool
+from scanner.errors import Conflict, InstallError, MalformedSheet, NotFound, RollscanError
 from scanner.output.text import printable
+from scanner.words import Language, catalogue
 
 from . import nights, scoring, uploads
 from .database import Database
@@ -23,6 +26,7 @@ from .database import Database
 STATIC = Path(__file__).parent / "static"
 MOST_JSON_BYTES = 1_000_000
 MOST_UPLOAD_BYTES = (uploads.MOST_FILES * uploads.MOST_MEGABYTES + 1) * 1_000_000
+STATUSES = {NotFound: 404, Conflict: 409, MalformedSheet: 422, InstallError: 503}
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -47,13 +51,18 @@ def create_app(
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(
         title="rollscan",
-        version=version("rollscan"),
+        version=__version__,
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
-        exception_handlers={RequestValidationError: _malformed, sqlite3.OperationalError: _full},
+        exception_handlers={
+            RequestValidationError: _malformed,
+            RollscanError: _refused,
+            sqlite3.OperationalError: _full,
+        },
     )
     app.state.database, app.state.network_address = database, network_address
+    app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guard)
     app.include_router(scoring.router)
     app.include_router(nights.router)
@@ -63,6 +72,11 @@ def create_app(
     @app.get("/", response_class=HTMLResponse)
     async def page() -> FileResponse:
         return FileResponse(STATIC / "index.html")
+
+    @app.get("/api/words/{language}.json")
+    def words(language: Language) -> dict[str, str | list[str]]:
+        """The page's catalogue: each English text's translation, or its singular and plural."""
+        return catalogue(language)
 
     @app.get("/healthz")
     async def health() -> dict[str, str]:
@@ -108,6 +122,10 @@ async def _malformed(_: Request, error: RequestValidationError) -> JSONResponse:
         for each in error.errors()[:20]
     ]
     return JSONResponse({"detail": mistakes}, 422)
+
+
+async def _refused(_: Request, error: RollscanError) -> JSONResponse:
+    return JSONResponse({"detail": error.message}, STATUSES.get(type(error), 500))
 
 
 async def _full(_: Request, error: sqlite3.OperationalError) -> JSONResponse:

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request, Response
 
-from scanner import Result, schema
+from scanner import Result
 from scanner.result import Game, ScoredSheet
-from scanner.rules import QwixxSheet
+from scanner.schema import read, write
 
 from . import shapes
 from .shapes import problems
@@ -47,13 +47,13 @@ async def scan(request: Request) -> dict[str, Any]:
     }
 
 
-@router.post("/score", response_model=schema.AnySheet, response_model_exclude_unset=True)
-def score(sheet: Annotated[schema.AnySheet, Body()]) -> dict[str, Any]:
+@router.post("/score", response_model=read.AnySheet, response_model_exclude_unset=True)
+def score(sheet: Annotated[read.AnySheet, Body()]) -> dict[str, Any]:
     """Scores and checks a sheet's marks, as after a correction."""
     return sheet.scored().to_dict()
 
 
-@router.post("/table", response_model=schema.Table | None, response_model_exclude_unset=True)
+@router.post("/table", response_model=read.Table | None, response_model_exclude_unset=True)
 def table(game: shapes.Sheets) -> dict[str, Any] | None:
     """Ranks and checks the sheets of one game. Null unless two or more are played."""
     outcome = Game(Result("", sheets=[sheet.scored() for sheet in game.sheets])).table()
@@ -78,13 +78,6 @@ def printable(
 
 def _picture(sheet: ScoredSheet) -> dict[str, Any]:
     assert sheet.picture
-    marks, boxes = sheet.marks, sheet.picture.boxes
-    rows = marks.printed if isinstance(marks, QwixxSheet) else {}
-    printed = {f"{row}:{i}": n for row, numbers in rows.items() for i, n in enumerate(numbers, 1)}
-    on_line = {box: f"the {box} box" for box in boxes if ":" not in box}
-    cells = {
-        name: {"label": on_line.get(name) or marks.describe(name), "box": box}
-        | ({"printed": printed[name]} if name in printed else {})
-        for name, box in boxes.items()
-    }
+    known = write.cells(sheet.marks)
+    cells = {name: known[name] | {"box": box} for name, box in sheet.picture.boxes.items()}
     return {"image": shapes.data_url(sheet.picture.jpeg), "cells": cells}

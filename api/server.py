@@ -60,5 +60,6 @@ def announce(addresses: list[str], database: Database, to_phones: bool) -> None:
     else:
         say("For phones, connect to their network and use --lan.")
     with database.transaction(writing=False) as db:
-        for key, started, players in recent_nights(db):
-            say(f"  {started[:10]}  {night_link(addresses[0], key)}  {players}")
+        for night in recent_nights(db):
+            link = night_link(addresses[0], night["id"])
+            say(f"  {night['started'][:10]}  {link}  {night['players']}")

@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal, Self
 from PIL import Image
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from scanner import schema
-from scanner.output import SIGNATURE
+from scanner import SIGNATURE
+from scanner.rules.cells import CellKind, Frame
 from scanner.rules.qwinto import MOST_SKIP_PENALTY, Scoring
-from scanner.schema import AnySheet, Number, Shape, Text
+from scanner.schema import read
+from scanner.schema.read import AnySheet, Number, Shape, Text
 
 MOST_PLAYERS = 12
 MOST_GAMES = 200
@@ -53,6 +54,11 @@ class Cell(Shape):
         min_length=4, max_length=4, description="Centre, width and height, as shares of the image."
     )
     printed: Number | None = None
+    kind: CellKind | Literal["sum"] | None = None
+    row: Text | None = None
+    place: Number | None = None
+    column: Number | None = None
+    frame: Frame | None = None
 
 
 class Picture(Shape):
@@ -92,8 +98,8 @@ class ScanOptions(BaseModel):
 
 
 class Scans(Shape):
-    results: list[schema.Result]
-    table: schema.Table | None
+    results: list[read.Result]
+    table: read.Table | None
     pictures: list[Picture] = Field([], description="If asked for: one a sheet, in their order.")
 
 
@@ -152,14 +158,14 @@ class Game(Rules):
     entries: list[Entry]
     winners: list[int]
     provisional: bool
-    findings: list[schema.Finding]
+    findings: list[read.Finding]
 
 
 class Player(Shape):
     id: int
     name: str
     total: int
-    place: int
+    place: int | None = Field(description="Null until the player has a score.")
     running: list[int] = Field(description="The total after each game that has an entry.")
 
 

@@ -7,15 +7,16 @@ from sqlite3 import Row
 
 from pydantic import TypeAdapter
 
-from scanner import schema
 from scanner.output.text import inert
 from scanner.result import ScoredSheet
+from scanner.rules.ranking import places, winners
 from scanner.rules.table import check_table
+from scanner.schema import read
 
-from .shapes import Entry, Game, Night, Player
+from .shapes import MOST_PLAYERS, Entry, Game, Night, Player
 from .store import StoredNight
 
-_SHEET: TypeAdapter[schema.Qwixx | schema.Qwinto] = TypeAdapter(schema.AnySheet)
+_SHEET: TypeAdapter[read.Qwixx | read.Qwinto] = TypeAdapter(read.AnySheet)
 
 
 def night_view(night: StoredNight, address: str) -> Night:
@@ -25,16 +26,18 @@ def night_view(night: StoredNight, address: str) -> Night:
     running = {
         p["id"]: [*accumulate(_points(game, p["id"]) or 0 for game in begun)] for p in people
     }
-    totals = {player: sums[-1] if sums else 0 for player, sums in running.items()}
+    scored = {entry.player for game in begun for entry in game.entries if _is_ranked(entry)}
+    totals = {player: sums[-1] if player in scored else None for player, sums in running.items()}
+    ranked = places(totals)
     players = [
         Player(
-            id=player,
-            name=name,
-            total=totals[player],
-            place=1 + sum(other > totals[player] for other in totals.values()),
-            running=running[player],
+            id=person["id"],
+            name=person["name"],
+            total=totals[person["id"]] or 0,
+            place=ranked.get(person["id"]),
+            running=running[person["id"]],
         )
-        for player, _, name in people
+        for person in people
     ]
     return Night(
         id=night.key,
@@ -44,7 +47,7 @@ def night_view(night: StoredNight, address: str) -> Night:
         players=players,
         games=games,
         next_game=row["next_game"],
-        winners=_highest(totals) if begun else [],
+        winners=winners(totals),
         provisional=any(game.provisional for game in begun),
     )
 
@@ -60,7 +63,7 @@ def night_csv(night: Night, delimiter: str) -> bytes:
     games = [game for game in night.games if game.entries]
     headings = [f"game {i} ({game.game})" for i, game in enumerate(night.games, 1) if game.entries]
     writer.writerow(["place", "player", *headings, "total"])
-    for player in sorted(night.players, key=lambda player: player.place):
+    for player in sorted(night.players, key=lambda player: player.place or MOST_PLAYERS + 1):
         points = [_points(game, player.id) for game in games]
         writer.writerow([player.place, inert(player.name), *points, player.total])
     return text.getvalue().encode("utf-8-sig")
@@ -86,9 +89,9 @@ def _game(night: StoredNight, game: Row, players: int) -> Game:
     return Game(
         **{key: game[key] for key in ("number", "version", "game", "scoring", "skip_penalty")},
         entries=entries,
-        winners=_highest({entry.player: entry.total for entry in entries}),
-        provisional=len(entries) < players or any(sheet.status != "ok" for sheet in sheets),
-        findings=[schema.Finding(**finding.to_dict()) for finding in findings],
+        winners=winners({entry.player: entry.total for entry in entries if _is_ranked(entry)}),
+        provisional=len(entries) < players or not all(sheet.settled for sheet in sheets),
+        findings=[read.Finding(**finding.to_dict()) for finding in findings],
     )
 
 
@@ -104,5 +107,5 @@ def _points(game: Game, player: int) -> int | None:
     return next((entry.total for entry in game.entries if entry.player == player), None)
 
 
-def _highest(totals: dict[int, int]) -> list[int]:
-    return [player for player, total in totals.items() if total == max(totals.values())]
+def _is_ranked(entry: Entry) -> bool:
+    return not entry.sheet or entry.sheet.scored().ranked_total is not None

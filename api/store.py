@@ -9,7 +9,7 @@ import secrets
 from datetime import UTC, datetime
 from sqlite3 import Connection, Cursor, Row
 
-from fastapi import HTTPException
+from scanner.errors import Conflict, NotFound
 
 from .shapes import (
     MOST_GAMES,
@@ -27,7 +27,9 @@ _ENTRY = "night = ? AND number = ? AND player = ?"
 
 def create_night(db: Connection, new: NewNight) -> "StoredNight":
     key, now = secrets.token_urlsafe(16), datetime.now(UTC).isoformat(timespec="seconds")
-    db.execute("INSERT INTO nights VALUES (?, ?, 0, 1)", (key, now))
+    db.execute(
+        "INSERT INTO nights (id, started, version, next_game) VALUES (?, ?, 0, 1)", (key, now)
+    )
     night = StoredNight(db, key)
     for name in new.players:
         night.add_player(name)
@@ -38,7 +40,7 @@ def create_night(db: Connection, new: NewNight) -> "StoredNight":
 def recent_nights(db: Connection, count: int = 5) -> list[Row]:
     return db.execute(
         "SELECT id, started, (SELECT group_concat(name, ', ') FROM players WHERE night = nights.id)"
-        " FROM nights ORDER BY rowid DESC LIMIT ?",
+        " AS players FROM nights ORDER BY rowid DESC LIMIT ?",
         (count,),
     ).fetchall()
 
@@ -47,7 +49,7 @@ class StoredNight:
     def __init__(self, db: Connection, key: str) -> None:
         self._db, self.key = db, key
         if not self.row:
-            raise HTTPException(404, "There is no such game night. It may have been deleted.")
+            raise NotFound("There is no such game night. It may have been deleted.")
 
     @property
     def row(self) -> Row:
@@ -70,7 +72,7 @@ class StoredNight:
     def picture(self, number: int, player: int) -> Picture:
         entry = self._entry(number, player)
         if not entry or not entry["picture"]:
-            raise HTTPException(404, "This entry has no picture.")
+            raise NotFound("This entry has no picture.")
         return Picture(image=data_url(entry["picture"]), cells=json.loads(entry["cells"]))
 
     def delete(self) -> None:
@@ -79,7 +81,7 @@ class StoredNight:
     def add_player(self, name: str) -> None:
         self._check_free(name)
         if len(self.players()) >= MOST_PLAYERS:
-            raise HTTPException(409, f"A night has at most {MOST_PLAYERS} players.")
+            raise Conflict(f"A night has at most {MOST_PLAYERS} players.")
         self._run("INSERT INTO players (night, name) VALUES (?, ?)", name)
         self._new_version()
 
@@ -95,9 +97,9 @@ class StoredNight:
     def remove_player(self, player: int) -> None:
         name = self._player(player)["name"]
         if self._run("SELECT 1 FROM entries WHERE night = ? AND player = ?", player).fetchone():
-            raise HTTPException(409, f"{name} has scores. Delete those first.")
+            raise Conflict(f"{name} has scores. Delete those first.")
         if len(self.players()) == 1:
-            raise HTTPException(409, "A night needs at least one player.")
+            raise Conflict("A night needs at least one player.")
         self._run("DELETE FROM players WHERE night = ? AND id = ?", player)
         self._new_version()
 
@@ -105,8 +107,13 @@ class StoredNight:
         rules = change.game, change.scoring, change.skip_penalty
         if number == self.row["next_game"]:
             if len(self.games()) >= MOST_GAMES:
-                raise HTTPException(409, f"A night has at most {MOST_GAMES} games.")
-            self._run("INSERT INTO games VALUES (?, ?, 0, ?, ?, ?)", number, *rules)
+                raise Conflict(f"A night has at most {MOST_GAMES} games.")
+            self._run(
+                "INSERT INTO games (night, number, version, game, scoring, skip_penalty)"
+                " VALUES (?, ?, 0, ?, ?, ?)",
+                number,
+                *rules,
+            )
             self._run("UPDATE nights SET next_game = next_game + 1 WHERE id = ?")
         else:
             game = self._game(number)
@@ -114,7 +121,7 @@ class StoredNight:
                 return
             _check_seen(game["version"], change.version)
             if change.game != game["game"] and any(e["sheet"] for e in self.entries(number)):
-                raise HTTPException(409, f"This game already has {game['game'].title()} sheets.")
+                raise Conflict(f"This game already has {game['game'].title()} sheets.")
             self._run(
                 "UPDATE games SET game = ?3, scoring = ?4, skip_penalty = ?5"
                 " WHERE night = ?1 AND number = ?2",
@@ -138,7 +145,7 @@ class StoredNight:
                 clash = (
                     f"This is a {change.sheet.game.title()} sheet, but the game is {game.title()}."
                 )
-                raise HTTPException(409, f"{clash} Change the game, or start the next one.")
+                raise Conflict(f"{clash} Change the game, or start the next one.")
             sheet = json.dumps(change.sheet.scored().to_dict())
             if change.picture:
                 cells, jpeg = json.dumps(change.picture.model_dump()["cells"]), change.picture.jpeg
@@ -150,7 +157,12 @@ class StoredNight:
         _check_seen(old["version"] if old else 0, change.version)
         version = self._new_version(number)
         self._run(
-            "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", number, player, version, *new
+            "REPLACE INTO entries (night, number, player, version, total, sheet, cells, picture)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            number,
+            player,
+            version,
+            *new,
         )
 
     def delete_entry(self, number: int, player: int, version: int) -> None:
@@ -178,7 +190,7 @@ class StoredNight:
     def _check_free(self, name: str, apart_from: int | None = None) -> None:
         others = [player["name"] for player in self.players() if player["id"] != apart_from]
         if name.casefold() in map(str.casefold, others):
-            raise HTTPException(409, f"There is already a player called {name}.")
+            raise Conflict(f"There is already a player called {name}.")
 
     def _new_version(self, game: int | None = None) -> int:
         """One counter serves the night and all in it, so a version is never used twice."""
@@ -190,10 +202,10 @@ class StoredNight:
 
 def _found(what: str, rows: list[Row]) -> Row:
     if not rows:
-        raise HTTPException(404, f"There is no such {what}. Someone may have deleted it.")
+        raise NotFound(f"There is no such {what}. Someone may have deleted it.")
     return rows[0]
 
 
 def _check_seen(present: object, seen: object) -> None:
     if present != seen:
-        raise HTTPException(409, "Someone else changed this just now. Look at it, then try again.")
+        raise Conflict("Someone else changed this just now. Look at it, then try again.")

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from .pipeline import scan
     from .result import Result
 
+__version__ = "0.2.0"
+# Near the start of every picture and report, so that a later run knows them for its own.
+SIGNATURE = "made by rollscan"
+
 __all__ = ["Options", "Result", "scan", "scan_many"]
 _LAZY = {
     "Options": ".options",

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
-from .errors import UsageError
+from . import __version__
+from .errors import RollscanError, UsageError
 from .options import DEFAULTS, Options
 from .output.text import printable
 from .rules.qwinto import MOST_SKIP_PENALTY, Scoring
@@ -27,6 +28,21 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace an existing file
 def _limit(help: str) -> typer.models.OptionInfo:
     option: typer.models.OptionInfo = Option(min=0, help=help, rich_help_panel="Limits")
     return option
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"rollscan {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -144,7 +160,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a name the console cannot spell
     try:
         app()
-    except UsageError as error:
+    except RollscanError as error:
         print(printable(f"rollscan: {error}"), file=sys.stderr)
         sys.exit(2)
     except OSError as error:

@@ -3,30 +3,36 @@
 import os
 from dataclasses import replace
 
+from . import overlay
 from .errors import BadFile, PageError
 from .interpret.reading import interpret
 from .options import DEFAULTS, Options
-from .output import overlay
 from .pages import Document, Source, open_document
 from .result import Corners, Game, Result, ScoredSheet, Unread
 from .vision.search import find_sheets
 from .vision.sighting import Sighting
 from .vision.verify import Verdict
+from .words import Phrase
 
 _NO_SHEET = PageError(
     "no-sheet",
-    "No Qwixx or Qwinto sheet was found. Lay it flat, and photograph all of it from above, "
-    "sharp and without glare.",
+    Phrase(
+        "No Qwixx or Qwinto sheet was found. Lay it flat, and photograph all of it from above, "
+        "sharp and without glare."
+    ),
 )
 _UNREAD = {
     Verdict.UNSUPPORTED: (
         "unsupported-sheet",
-        "This looks like a Qwixx variant that rollscan does not know. Score it by hand.",
+        Phrase("This looks like a Qwixx variant that rollscan does not know. Score it by hand."),
     ),
-    Verdict.CUT_OFF: ("cut-off", "Much of the sheet is outside the photo. Take one of all of it."),
+    Verdict.CUT_OFF: (
+        "cut-off",
+        Phrase("Much of the sheet is outside the photo. Take one of all of it."),
+    ),
     Verdict.UNCLEAR: (
         "unclear-sheet",
-        "A sheet is too blurred, small or covered to read. Take a sharper, closer photo.",
+        Phrase("A sheet is too blurred, small or covered to read. Take a sharper, closer photo."),
     ),
 }
 
@@ -80,4 +86,4 @@ def _why_none(unread: list[Unread]) -> PageError:
     if not unread:
         return _NO_SHEET
     unsupported = unread[0].code == "unsupported-sheet"
-    return PageError("unsupported-sheet" if unsupported else "no-sheet", unread[0].message)
+    return PageError("unsupported-sheet" if unsupported else "no-sheet", unread[0].words)

@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
 from .errors import PageError
-from .rules.findings import Doubt, Finding, Status, status_of
+from .rules import ranking
+from .rules.doubts import Doubt, judge
+from .rules.findings import Finding, Status, status_of
 from .rules.score_line import check_score_line
 from .rules.sheet import Sheet
 from .rules.table import check_table
+from .words import say
 
 Corners = Sequence[Sequence[float]]
 
@@ -24,6 +27,14 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    """A total that a person has set, whatever the marks give."""
+
+    total: int
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class ScoredSheet:
     marks: Sheet
     written: Mapping[str, int] = field(default_factory=dict)  # the score line's legible boxes
@@ -31,44 +42,38 @@ class ScoredSheet:
     corners: Corners | None = None
     confidence: Mapping[str, float] = field(default_factory=dict, repr=False)
     picture: Picture | None = None
+    _: KW_ONLY
+    player: str | None = None
+    accepted: bool = False  # a person has said that it stands as it is
+    ruling: Ruling | None = None
+    own: Mapping[str, Any] = field(default_factory=dict, repr=False)  # a user's keys in the JSON
 
     @property
     def total(self) -> int:
-        return self.marks.total
+        return self.ruling.total if self.ruling else self.marks.total
+
+    @property
+    def ranked_total(self) -> int | None:
+        """None for a blank sheet, which takes no part in the game."""
+        return self.total if self.ruling or self.marks.played else None
 
     @property
     def status(self) -> Status:
         return status_of(self.findings)
 
+    @property
+    def settled(self) -> bool:
+        """Whether nobody needs to look at it any more."""
+        return bool(self.accepted or self.ruling) or self.status == "ok"
+
     @cached_property
     def findings(self) -> list[Finding]:
-        from_rules = [self._if_read_right(finding) for finding in self.marks.findings()]
-        return [*self.doubts, *from_rules, *check_score_line(self.marks, self.written)]
-
-    def _if_read_right(self, finding: Finding) -> Finding:
-        """Nobody is accused on a guess: not from a doubtful row, nor from a poor photo."""
-        doubts = [doubt for doubt in self.doubts if doubt.severity == "review"]
-        in_doubt = any(not d.cells or _rows(finding.cells) & _rows(d.cells) for d in doubts)
-        if finding.severity == "impossible" and (in_doubt or len(doubts) >= 3):
-            return replace(finding, severity="review", message=f"If read right: {finding.message}")
-        return finding
+        return [*judge(self.marks, self.doubts), *check_score_line(self.marks, self.written)]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "game": self.marks.game,
-            "variant": self.marks.variant,
-            "status": self.status,
-            **self.marks.to_dict(),
-            "written_total": self.written.get("total"),
-            "written_sums": {box: n for box, n in self.written.items() if box != "total"},
-            "findings": [finding.to_dict() for finding in self.findings],
-            "corners": self.corners and [list(corner) for corner in self.corners],
-            "confidence": dict(self.confidence),
-        }
+        from .schema import write
 
-
-def _rows(cells: Sequence[str]) -> set[str]:
-    return {row for cell in cells for row in cell.split(":")[0].split("-")}
+        return write.sheet(self)
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,11 @@ class Unread:
 
     corners: Corners
     code: str
-    message: str
+    words: str  # a Phrase, unless it was read back from a results file
+
+    @property
+    def message(self) -> str:
+        return say(self.words)
 
 
 @dataclass(frozen=True)
@@ -90,8 +99,15 @@ class Table:
     provisional: bool
     findings: list[Finding]
 
+    @property
+    def places(self) -> dict[int, int]:
+        """Each ranked sheet's place, best first."""
+        return ranking.places({index: self.totals[index] for index in self.ranking})
+
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "findings": [finding.to_dict() for finding in self.findings]}
+        from .schema import write
+
+        return write.table(self)
 
 
 @dataclass(frozen=True)
@@ -106,22 +122,27 @@ class Result:
     unread: Sequence[Unread] = ()
     table: Table | None = None
     overview: bytes | None = field(default=None, repr=False)  # the photo with its sheets numbered
+    _: KW_ONLY
+    blank: bool = False  # an empty page among others: it has an error, but is no failure
+    own: Mapping[str, Any] = field(default_factory=dict, repr=False)  # a user's keys in the JSON
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.error) and not self.blank
+
+    @property
+    def settled(self) -> bool:
+        """Whether every sheet on the page was read, and none is waiting for a person."""
+        return not self.failed and not self.unread and all(s.settled for s in self.sheets)
 
     @property
     def needs_attention(self) -> bool:
-        doubtful = any(sheet.status != "ok" for sheet in self.sheets)
-        return bool(self.error or self.unread or doubtful or (self.table and self.table.findings))
+        return not self.settled or bool(self.table and self.table.findings)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "source": self.source,
-            "page": self.page,
-            "pages": self.pages,
-            "error": self.error and dict(vars(self.error)),
-            "unread": [dict(vars(unread)) for unread in self.unread],
-            "table": self.table and self.table.to_dict(),
-            "sheets": [sheet.to_dict() for sheet in self.sheets],
-        }
+        from .schema import write
+
+        return write.result(self)
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict())
@@ -131,22 +152,26 @@ class Game:
     """Gathers the results of one game, keeping only what its table needs."""
 
     def __init__(self, *results: Result) -> None:
-        self._sheets: list[Sheet] = []
+        self._played: list[Sheet] = []
+        self._totals: list[int | None] = []
         self._provisional = False
         for result in results:
             self.add(result)
 
     def add(self, result: Result) -> None:
-        self._sheets += [sheet.marks for sheet in result.sheets]
-        doubtful = any(sheet.status != "ok" for sheet in result.sheets)
-        self._provisional |= bool(result.error or result.unread or doubtful)
+        self._played += [sheet.marks for sheet in result.sheets if sheet.marks.played]
+        self._totals += [sheet.ranked_total for sheet in result.sheets]
+        self._provisional |= not result.settled
 
     def table(self) -> Table | None:
-        played = [i for i, sheet in enumerate(self._sheets) if sheet.played]
-        if len(played) < 2:
+        totals = dict(enumerate(self._totals))
+        places = ranking.places(totals)
+        if len(places) < 2:
             return None
-        totals = [sheet.total for sheet in self._sheets]
-        ranking = sorted(played, key=lambda i: -totals[i])
-        winners = [i for i in ranking if totals[i] == totals[ranking[0]]]
-        findings = check_table([self._sheets[i] for i in played])
-        return Table(winners, ranking, totals, self._provisional, findings)
+        return Table(
+            winners=ranking.winners(totals),
+            ranking=list(places),
+            totals=[total or 0 for total in self._totals],
+            provisional=self._provisional,
+            findings=check_table(self._played, players=len(places)),
+        )

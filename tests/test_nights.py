@@ -128,7 +128,7 @@ def test_the_export_keeps_names_as_text(server):
     night = Night(server, ["=cmd()", 'Zoë; "Z"'])
     night.enter(1, 0, total=-5)
     text = server.http.get(f"{night.path}/scores.csv", params={"delimiter": ";"}).content.decode()
-    rows = ["\ufeffplace;player;game 1 (qwixx);total", '1;"Zoë; ""Z""";;0', "2;'=cmd();-5;-5"]
+    rows = ["\ufeffplace;player;game 1 (qwixx);total", "1;'=cmd();-5;-5", ';"Zoë; ""Z""";;0']
     assert text.splitlines() == rows
 
 

@@ -4,6 +4,7 @@ import pytest
 from helpers import codes
 
 from models.generator.samples import QWINTO_28, QWINTO_43, QWIXX_73
+from scanner.output.hints import hinted
 from scanner.rules import MalformedSheet, QwintoSheet
 from scanner.rules.score_line import check_score_line
 
@@ -97,4 +98,5 @@ def test_a_wrong_sum_is_reported_with_both_figures(sheet, written, figures):
 
 def test_a_total_that_fits_the_other_scoring_names_the_option():
     (finding,) = check_score_line(QWINTO_43, {"total": 34})
-    assert finding.code == "other-scoring" and "--qwinto-scoring highest" in finding.message
+    assert finding.code == "other-scoring" and "--" not in finding.message
+    assert "--qwinto-scoring highest" in hinted(finding)

@@ -98,7 +98,9 @@ def test_a_bonus_circle_needs_its_number():
         {"crossed": {"red-yellow": [2]}},
         {"locks": ["pink"]},
         {"penalties": 5},
-        {"variant": "longo"},
+        {"variant": "double-a"},
+        {"variant": "connected-steps", "zigzag": 7},
+        {"penalty_boxes": [5]},
     ],
 )
 def test_what_is_no_sheet_at_all_is_refused(values):

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -30,10 +31,11 @@ def table_of(*sheets, **result):
 def test_no_check_fires_on_a_legal_game(game, variant, games):
     rng, endings = np.random.default_rng(1), set()
     for _ in range(games):
-        sheets = play(rng, game, variant, int(rng.integers(2, MOST_PLAYERS[game] + 1)))
+        sheets = play(rng, game, variant, int(rng.integers(2, MOST_PLAYERS + 1)))
         played = [sheet for sheet in sheets if sheet.played]
         assert [finding for sheet in played for finding in sheet.findings()] == []
-        assert check_table(played) == []
+        twins = any(a == b for a, b in combinations(played, 2))  # legal, but rare among people
+        assert codes(check_table(played)) == ["duplicate-sheet"] * twins
         endings.add(any(sheet.penalties == 4 for sheet in sheets))
     assert endings == {True, False}
 
@@ -43,7 +45,7 @@ def test_no_check_fires_on_a_legal_game(game, variant, games):
     [
         ("mixed-games", [QWIXX_73, QWINTO_43]),
         ("mixed-games", [QWIXX_73, replace(QWIXX_76, variant="big-points")]),
-        ("player-count", [QWIXX_73, QWIXX_76, *(QwixxSheet({"red": [n]}) for n in range(2, 6))]),
+        ("player-count", [QWIXX_73, QWIXX_76, *(QwixxSheet({"red": [n]}) for n in range(2, 9))]),
         ("duplicate-sheet", [QWIXX_73, QWIXX_76, QWIXX_73]),
         ("not-ended", [closing("red"), closing("red", penalties=1)]),
         ("not-ended", [QWINTO_43, replace(QWINTO_43, penalties=1)]),

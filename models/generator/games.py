@@ -2,6 +2,7 @@
 
 from scanner.rules import QwintoSheet, QwixxSheet, qwinto, qwixx
 from scanner.rules.sheet import PENALTY_BOXES, Sheet
+from scanner.rules.variants import VARIANTS
 
 from .chance import Rng
 
@@ -14,14 +15,15 @@ def play(rng: Rng, game: str, variant: str, players: int) -> list[Sheet]:
 
 class _QwixxPlayer:
     def __init__(self, rng: Rng, variant: str) -> None:
-        self.variant, self.rows = variant, qwixx.VARIANTS[variant].rows
+        self.variant, self.rules = variant, VARIANTS[variant]
+        self.rows = self.rules.rows
         self.crossed: dict[str, list[int]] = {row: [] for row in self.rows}
         self.penalties, self.patience = 0, int(rng.integers(1, 4))
 
     def take(self, offers: list[tuple[str, int]], most_skipped: int) -> bool:
         """Crosses the offer that skips the fewest numbers, or a bonus circle, which is free."""
         for colour, number in offers:
-            for row in qwixx.VARIANTS[self.variant].bonus_rows:
+            for row in self.rules.bonus_rows:
                 just_crossed = colour in row.split("-") and self.crossed[colour][-1:] == [number]
                 if just_crossed and self._skipped(row, number) >= 0:
                     self.crossed[row].append(number)
@@ -30,7 +32,7 @@ class _QwixxPlayer:
             (skipped, colour, number)
             for colour, number in offers
             if 0 <= (skipped := self._skipped(colour, number)) <= most_skipped
-            and (number != self.rows[colour][-1] or len(self.crossed[colour]) >= 5)
+            and (number not in self.rules.closing(colour) or self._may_close(colour))
         ]
         if legal:
             _, colour, number = min(legal)
@@ -41,7 +43,10 @@ class _QwixxPlayer:
         return QwixxSheet(self.crossed, self.closed(), self.penalties, self.variant)
 
     def closed(self) -> set[str]:
-        return {c for c in qwixx.COLOURS if self.crossed[c][-1:] == [self.rows[c][-1]]}
+        return {c for c in qwixx.COLOURS if set(self.crossed[c][-1:]) & set(self.rules.closing(c))}
+
+    def _may_close(self, colour: str) -> bool:
+        return len(self.crossed[colour]) >= self.rules.crosses_to_lock
 
     def _skipped(self, row: str, number: int) -> int:
         reached = self.rows[row].index(self.crossed[row][-1]) if self.crossed[row] else -1
@@ -54,13 +59,13 @@ def _play_qwixx(rng: Rng, variant: str, count: int) -> list[Sheet]:
     def open_rows() -> list[str]:
         return [c for c in qwixx.COLOURS if not any(c in player.closed() for player in players)]
 
-    turn = 0
+    turn, sides = 0, max(VARIANTS[variant].rows["red"]) // 2
     while len(open_rows()) > 2 and all(p.penalties < len(PENALTY_BOXES) for p in players):
-        roller, whites = players[turn % count], rng.integers(1, 7, 2).tolist()
+        roller, whites = players[turn % count], rng.integers(1, sides + 1, 2).tolist()
         offers = [(colour, sum(whites)) for colour in open_rows()]
         took = [player.take(offers, player.patience - 1) for player in players][turn % count]
         if len(open_rows()) > 2:
-            dice = {colour: int(rng.integers(1, 7)) for colour in open_rows()}
+            dice = {colour: int(rng.integers(1, sides + 1)) for colour in open_rows()}
             offers = [(colour, die + white) for colour, die in dice.items() for white in whites]
             took |= roller.take(offers, roller.patience - 1 if took else roller.patience + 1)
             roller.penalties += not took

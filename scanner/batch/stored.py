@@ -4,17 +4,15 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
-from scanner import schema
 from scanner.errors import PageError, UsageError
 from scanner.options import Options
-from scanner.result import Game, Result, Unread
+from scanner.result import Result
 from scanner.rules import QwintoSheet
+from scanner.schema.read import stored_result
 
 from .files import encoding_of
 from .games import GamePer
@@ -26,22 +24,11 @@ _CLOSING = re.compile(r'"page"\s*:\s*null')
 def parse(line: str, qwinto: Mapping[str, Any] | None = None) -> Result:
     """Scores a line's marks afresh, `qwinto` overriding its scoring. Raises ValueError."""
     try:
-        stored = schema.Result.model_validate(json.loads(line))
+        return stored_result(json.loads(line), qwinto)
     except json.JSONDecodeError as error:
         raise ValueError(f"column {error.colno}: not valid JSON ({error.msg})") from error
-    except ValidationError as error:
-        raise ValueError(schema.first_mistake(error)) from error
     except RecursionError as error:
         raise ValueError("the line: nested too deeply") from error
-    sheets = [
-        (sheet.model_copy(update=qwinto) if sheet.game == "qwinto" else sheet).scored()
-        for sheet in stored.sheets
-    ]
-    # Whoever types in the sheet of a page that failed has dealt with its error.
-    failed = PageError(**dict(stored.error)) if stored.error and not sheets else None
-    unread = [Unread(**dict(each)) for each in stored.unread]
-    result = Result(str(stored.source), stored.page, stored.pages, failed, sheets, unread)
-    return replace(result, table=Game(result).table())
 
 
 def rescore(path: str, qwinto: Mapping[str, Any] | None = None) -> Iterator[Result]:

@@ -6,8 +6,10 @@ from math import exp, prod
 from scanner.options import Options
 from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet, QwixxSheet
-from scanner.rules.findings import Doubt, Severity, listed
-from scanner.rules.sheet import PENALTY_BOXES, Cells, Sheet
+from scanner.rules.cells import PENALTY_BOXES, Cell, Cells
+from scanner.rules.doubts import Doubt, Rival, doubt
+from scanner.rules.findings import Severity
+from scanner.rules.sheet import Sheet
 from scanner.vision.sighting import Sighting
 from scanner.vision.verify import Verdict
 
@@ -27,13 +29,13 @@ NEARLY_BLANK = 0.05  # no game leaves just a mark or two, but dents on a blank s
 SURE = {"marks": 0.995, "numbers": 0.94}
 OVERRULED = 0.1
 
-_TROUBLES: dict[Trouble, tuple[Severity, str]] = {
-    "covered": ("review", "Something covers {}. Check it, or clear the sheet and try again."),
-    "out-of-frame": ("review", "The photo cuts off {}. Take one of the whole sheet."),
-    "scribbled": ("review", "There is a scribble over {}, which was not counted."),
-    "blacked-out": ("note", "Skipped numbers are blacked out, and were not counted: {}."),
-    "other-ink": ("review", "The mark on {} is not a cross. Does it count?"),
-    "illegible": ("review", "Nothing can be made out in {}: covered or scribbled over?"),
+_TROUBLES: dict[Trouble, Severity] = {
+    "covered": "review",
+    "out-of-frame": "review",
+    "scribbled": "review",
+    "blacked-out": "note",
+    "other-ink": "review",
+    "illegible": "review",
 }
 
 
@@ -76,7 +78,7 @@ def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
 
 def _as_usual(cell: str, chances: Chances) -> Chances:
     """Against training's even mix: players leave many cells empty, and spread out the rest."""
-    usual = 1.55 * int(cell.split(":")[1]) + 0.6
+    usual = 1.55 * Cell.parse(cell).place + 0.6
     weights = {
         n: chance * (1.5 if n is None else 0.04 + exp(-(((n - usual) / 4) ** 2)))
         for n, chance in chances.items()
@@ -85,38 +87,22 @@ def _as_usual(cell: str, chances: Chances) -> Chances:
     return {n: weight * scale for n, weight in weights.items()}
 
 
-def _doubt(
-    sheet: Sheet, code: str, message: str, *cells: str, severity: Severity = "review"
-) -> Doubt:
-    held = sheet.cells()
-    return Doubt(code, severity, message, cells, tuple(held[cell] for cell in cells))
-
-
 def _sheet_doubts(sighting: Sighting, sheet: Sheet, cells: Cells) -> Iterator[Doubt]:
     if sighting.verdict is Verdict.UNFAMILIAR:
-        message = (
-            f"The print is not quite that of a {sheet.variant} sheet, though it was scored as one. "
-            "Check that it is not another variant."
-        )
-        yield _doubt(sheet, "unfamiliar-sheet", message)
+        yield doubt(sheet, "unfamiliar-sheet")
     if not sighting.boxes.penalties_sure:
-        message = (
-            f"The four penalty boxes were not all found. Is {sheet.penalties} the right count?"
-        )
-        yield _doubt(sheet, "penalties-not-found", message, *PENALTY_BOXES)
+        yield doubt(sheet, "penalties-not-found", *PENALTY_BOXES)
     elif sheet.penalties == 1 and cells[PENALTY_BOXES[-1]]:
-        message = "Only the last penalty box looks marked. Is that a penalty, or part of the print?"
-        yield _doubt(sheet, "lone-last-penalty", message, *PENALTY_BOXES)
+        yield doubt(sheet, "lone-last-penalty", *PENALTY_BOXES)
 
 
 def _troubles(sheet: Sheet, evidence: Mapping[str, Evidence]) -> Iterator[Doubt]:
-    for trouble, (severity, message) in _TROUBLES.items():
+    for trouble, severity in _TROUBLES.items():
         names = [name for name, each in evidence.items() if each.trouble == trouble]
         # One doubt a cell, so that correcting one leaves the others standing.
         groups = [names] if severity == "note" and names else [[name] for name in names]
         for group in groups:
-            text = message.format(listed(map(sheet.describe, group)))
-            yield _doubt(sheet, trouble, text, *group, severity=severity)
+            yield doubt(sheet, trouble, *group, severity=severity)
 
 
 def _unclear_cells(
@@ -132,13 +118,7 @@ def _unclear_cells(
         sure = confidence[name] >= SURE["numbers" if is_number else "marks"] and own >= OVERRULED
         if sure or each.trouble not in (None, "blacked-out"):
             continue
-        if is_number:
-            rivals = [rival for rival in each.chances if rival != value] or [None]
-            rival = max(rivals, key=lambda n: (chances[name].get(n, 0), each.chances.get(n, 0)))
-            place = sheet.describe(name).capitalize()
-            first, second = ("empty" if n is None else n for n in (value, rival))
-            message = f"{place} could be {first} or {second}. It was scored as {first}."
-        else:
-            counted = "counted" if value else "not counted"
-            message = f"Is {sheet.describe(name)} crossed? It was {counted}."
-        yield _doubt(sheet, "unclear", message, name)
+        rivals = [rival for rival in each.chances if rival != value] or [None]
+        rival = max(rivals, key=lambda n: (chances[name].get(n, 0), each.chances.get(n, 0)))
+        chance = round(max(0.0, chances[name].get(rival, 0)), 4)
+        yield doubt(sheet, "unclear", name, rivals=[Rival((rival,), chance)])

@@ -1,4 +1,5 @@
 """Results as people see them: scorecards, spreadsheets, reports and pictures."""
 
-# Near the start of every picture and report, so that a later run knows them for its own.
-SIGNATURE = "made by rollscan"
+from scanner import SIGNATURE
+
+__all__ = ["SIGNATURE"]

@@ -12,6 +12,7 @@ from scanner.result import Result
 from scanner.rules import Finding
 
 from . import SIGNATURE
+from .hints import hinted
 from .text import counted, outcome, page_name, printable, sheet_name
 
 _HEAD = f"""<!doctype html><!-- {SIGNATURE} -->
@@ -61,7 +62,7 @@ def report_writer(path: Path) -> Iterator[Callable[[Result], None]]:
 def _cards(result: Result, names: list[str]) -> Iterator[tuple[bool, str]]:
     problems = [result.error] if result.error else result.unread
     for problem in problems:
-        yield True, _card(page_name(result), _line("error", problem.code, problem.message))
+        yield True, _card(page_name(result), _line("error", problem.code, hinted(problem)))
     table = result.table
     if table or result.overview:
         text = ""
@@ -85,7 +86,7 @@ def _card(title: str, body: str, jpeg: bytes | None = None) -> str:
 
 
 def _findings(findings: Iterable[Finding]) -> str:
-    return "".join(_line(each.severity, each.severity, each.message) for each in findings)
+    return "".join(_line(each.severity, each.severity, hinted(each)) for each in findings)
 
 
 def _line(style: str, label: str, text: str) -> str:

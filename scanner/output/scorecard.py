@@ -9,6 +9,7 @@ from rich.text import Text
 from scanner.result import Result, ScoredSheet, Table
 from scanner.rules import Finding, QwintoSheet, QwixxSheet, qwinto, qwixx
 
+from .hints import hinted
 from .text import counted, outcome, page_name, printable, sheet_name
 
 STATUS_STYLES = {"ok": "green", "note": "dim", "review": "yellow", "impossible": "red"}
@@ -34,7 +35,7 @@ class Scorecards:
         else:
             self._names += [sheet_name(result, i) for i in range(len(result.sheets))]
         if result.error:
-            message = f": {printable(result.error.message)}\n"
+            message = f": {printable(hinted(result.error))}\n"
             yield Text.assemble(
                 (page_name(result), "bold"), "  ", (result.error.code, "red"), message
             )
@@ -55,7 +56,7 @@ def _scorecard(name: str, sheet: ScoredSheet) -> Iterator[Text]:
     game = marks.game.title() + ("" if marks.variant == "classic" else f" ({marks.variant})")
     status = (sheet.status, f"bold {STATUS_STYLES[sheet.status]}")
     yield Text.assemble((name, "bold"), f"  {game}  ", status)
-    flagged = {cell for f in sheet.findings if f.severity != "note" for cell in f.cells}
+    flagged: set[str] = {cell for f in sheet.findings if f.severity != "note" for cell in f.cells}
     if isinstance(marks, QwixxSheet):
         yield from _qwixx_rows(marks, flagged)
     if isinstance(marks, QwintoSheet):
@@ -116,13 +117,12 @@ def _row(label: str, cells: Iterable[Text], points: int | None) -> Text:
 def _findings(findings: Iterable[Finding]) -> Iterator[Text]:
     for finding in findings:
         severity = (finding.severity, STATUS_STYLES[finding.severity])
-        yield Text.assemble("  ", severity, f": {printable(finding.message)}")
+        yield Text.assemble("  ", severity, f": {printable(hinted(finding))}")
 
 
 def _standings(table: Table, names: list[str]) -> Iterator[Text]:
     yield Text(outcome(table, names.__getitem__), "bold")
-    for index in table.ranking:
-        place = 1 + sum(table.totals[other] > table.totals[index] for other in table.ranking)
+    for index, place in table.places.items():
         yield Text(f"  {place}. {names[index]}: {counted(table.totals[index], 'point')}")
     yield from _findings(table.findings)
     yield Text()

@@ -8,6 +8,7 @@ from typing import IO
 from scanner.result import Result, Table
 from scanner.rules import QwintoSheet
 
+from .hints import hinted
 from .text import inert
 
 COLUMNS = (
@@ -47,7 +48,7 @@ def sheet_writer(
 def _rows(result: Result) -> Iterator[Row]:
     page: Row = {"source": result.source, "page": result.page}
     if result.error:
-        yield page | {"status": result.error.code, "findings": result.error.message}
+        yield page | {"status": result.error.code, "findings": hinted(result.error)}
         return
     for number, sheet in enumerate(result.sheets, 1):
         marks = sheet.marks
@@ -62,7 +63,7 @@ def _rows(result: Result) -> Iterator[Row]:
             **{row: points for row, points in marks.sums.items() if row in COLUMNS},
             "bonuses": sum(marks.bonuses) if isinstance(marks, QwintoSheet) else None,
             "penalties": marks.penalties,
-            "findings": " ".join(finding.message for finding in sheet.findings),
+            "findings": " ".join(map(hinted, sheet.findings)),
         }
     for unread in result.unread:
         yield page | {"status": unread.code, "findings": unread.message}

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable
 
 from scanner.result import Result, Table
-from scanner.rules.findings import listed
+from scanner.words import listed
 
 _DIRECTION_OVERRIDES = set(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
 

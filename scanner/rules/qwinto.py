@@ -1,20 +1,17 @@
 """Qwinto: points under both scorings, and what cannot happen on one sheet."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import combinations, pairwise
-from typing import Any, Literal, Self, get_args
+from typing import Literal, Self, get_args
 
-from .findings import UNPLAYED, Finding, listed
-from .sheet import (
-    PENALTY_BOXES,
-    PENALTY_POINTS,
-    Cells,
-    MalformedSheet,
-    Sheet,
-    check_penalties,
-    count_penalties,
-)
+from scanner.errors import MalformedSheet
+from scanner.words import t
+
+from .cells import PENALTY_BOXES, PENALTY_SPACES, Cell, Cells, Space
+from .findings import UNPLAYED, Finding, found
+from .names import name_of
+from .sheet import PENALTY_POINTS, Sheet, marked_penalties
 
 Scoring = Literal["official", "highest"]
 
@@ -32,7 +29,12 @@ ROW_LENGTH = 9
 DICE_SUMS = range(1, 19)
 MOST_SKIP_PENALTY = 99
 
-_CELLS = {colour: [f"{colour}:{i + 1}" for i in range(ROW_LENGTH)] for colour in COLOURS}
+_CELLS = {colour: [Cell(colour, i + 1) for i in range(ROW_LENGTH)] for colour in COLOURS}
+_SPACES = {
+    cell: Space("pentagon" if PENTAGONS.get(column) == colour else "circle", column)
+    for colour in COLOURS
+    for cell, column in zip(_CELLS[colour], COLUMNS[colour], strict=True)
+} | PENALTY_SPACES
 # Each column's cells, as (colour, index in the row).
 _STACKS = {
     column: [(colour, row.index(column)) for colour, row in COLUMNS.items() if column in row]
@@ -51,9 +53,11 @@ class QwintoSheet(Sheet):
     penalties: int = 0
     scoring: Scoring = "official"
     skip_penalty: int = 0
+    _: KW_ONLY
+    penalty_boxes: Collection[int] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
-        check_penalties(self.penalties)
+        self._settle_penalties()
         check_scoring(self.scoring, self.skip_penalty)
         for colour, row in self.numbers.items():
             if colour not in COLOURS:
@@ -66,7 +70,15 @@ class QwintoSheet(Sheet):
     @classmethod
     def from_cells(cls, cells: Cells, scoring: Scoring = "official", skip_penalty: int = 0) -> Self:
         numbers = {colour: [*map(cells.get, names)] for colour, names in _CELLS.items()}
-        return cls(numbers, count_penalties(cells), scoring, skip_penalty)
+        boxes = marked_penalties(cells)
+        return cls(numbers, len(boxes), scoring, skip_penalty, penalty_boxes=boxes)
+
+    def with_cells(self, changes: Cells) -> Self:
+        return self.from_cells({**self.cells(), **changes}, self.scoring, self.skip_penalty)
+
+    @property
+    def spaces(self) -> Mapping[Cell, Space]:
+        return _SPACES
 
     def written(self, colour: str) -> list[int]:
         return [number for number in self.numbers[colour] if number is not None]
@@ -111,65 +123,47 @@ class QwintoSheet(Sheet):
         return [*self._row_findings(), *self._column_findings(), *self._ending_findings()]
 
     def cells(self) -> dict[str, int | None]:
-        cells = {_CELLS[c][i]: n for c, row in self.numbers.items() for i, n in enumerate(row)}
-        return cells | self.penalty_cells()
+        rows: Cells = {_CELLS[c][i]: n for c in COLOURS for i, n in enumerate(self.numbers[c])}
+        return {**rows, **self.penalty_cells()}
 
     def describe(self, cell: str) -> str:
-        row, place = cell.split(":")
-        return f"misthrow box {place}" if row == "penalty" else f"{row} cell {place}"
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "game": self.game,
-            "variant": self.variant,
-            "rows": {c: {"numbers": [*self.numbers[c]], "points": self.points(c)} for c in COLOURS},
-            "bonuses": self.bonuses,
-            "scoring": self.scoring,
-            "skip_penalty": self.skip_penalty,
-            "penalties": self.penalties,
-            "total": self.total,
-        }
+        cell = Cell.parse(cell)
+        if cell in PENALTY_BOXES:
+            return t("misthrow box {place}", place=cell.place)
+        return t("{colour} cell {place}", colour=name_of(cell.row), place=cell.place)
 
     def _row_findings(self) -> Iterator[Finding]:
         for colour, row in self.numbers.items():
-            written = [(i, number) for i, number in enumerate(row) if number is not None]
-            for i, number in written:
+            written = [(_CELLS[colour][i], n) for i, n in enumerate(row) if n is not None]
+            for cell, number in written:
                 if number not in DICE_SUMS:
-                    message = f"The {colour} row has {number}, but the dice only give 1 to 18."
-                    yield Finding("out-of-range", "impossible", message, (_CELLS[colour][i],))
-            for (i, left), (j, right) in pairwise(written):
+                    yield found("out-of-range", "impossible", cell, colour=colour, number=number)
+            for (first, left), (second, right) in pairwise(written):
                 if left >= right:
-                    message = f"The {colour} row must rise, but {right} comes after {left}."
-                    cells = (_CELLS[colour][i], _CELLS[colour][j])
-                    yield Finding("row-not-rising", "impossible", message, cells)
+                    args = {"colour": colour, "left": left, "right": right}
+                    yield found("row-not-rising", "impossible", first, second, **args)
 
     def _column_findings(self) -> Iterator[Finding]:
         if self.scoring == "highest":
             return
         for stack in _STACKS.values():
-            for (upper, i), (lower, j) in combinations(stack, 2):
-                number = self.numbers[upper][i]
-                if number is not None and number == self.numbers[lower][j]:
-                    message = (
-                        f"{number} stands twice in one column, in {upper} and {lower}. Only the "
-                        "simplified rules allow that (--qwinto-scoring highest)."
-                    )
-                    cells = (_CELLS[upper][i], _CELLS[lower][j])
-                    yield Finding("column-repeat", "impossible", message, cells)
+            for (above, i), (below, j) in combinations(stack, 2):
+                number = self.numbers[above][i]
+                if number is not None and number == self.numbers[below][j]:
+                    cells = _CELLS[above][i], _CELLS[below][j]
+                    args = {"number": number, "above": above, "below": below}
+                    yield found("column-repeat", "impossible", *cells, **args)
 
     def _ending_findings(self) -> Iterator[Finding]:
-        full = self.full_rows
-        cells = tuple(_CELLS[colour][ROW_LENGTH - 1] for colour in full)
-        if len(full) > 2:
-            message = "All three rows are full, but the game ends at two."
-            yield Finding("too-many-full-rows", "impossible", message, cells)
-        if len(full) >= 2 and self.penalties == len(PENALTY_BOXES):
-            message = "Two full rows and four misthrows each end the game, so both cannot happen."
-            yield Finding("ended-twice", "impossible", message, cells + PENALTY_BOXES)
+        cells = [_CELLS[colour][-1] for colour in self.full_rows]
+        if len(cells) > 2:
+            yield found("too-many-full-rows", "impossible", *cells)
+        if len(cells) >= 2 and self.penalties == len(PENALTY_BOXES):
+            yield found("ended-twice", "impossible", *cells, *PENALTY_BOXES, game=self.game)
 
 
 def check_scoring(scoring: str, skip_penalty: int) -> None:
     if scoring not in get_args(Scoring):
-        raise MalformedSheet("scoring", f"must be {listed(get_args(Scoring), 'or')}")
+        raise MalformedSheet("scoring", f"must be {' or '.join(get_args(Scoring))}")
     if not 0 <= skip_penalty <= MOST_SKIP_PENALTY:
         raise MalformedSheet("skip_penalty", f"must be from 0 to {MOST_SKIP_PENALTY}")

@@ -1,63 +1,21 @@
 """Qwixx and its variants: points, and what cannot happen on one sheet."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Self
 
-from .findings import UNPLAYED, Finding, listed
-from .sheet import (
-    PENALTY_BOXES,
-    PENALTY_POINTS,
-    Cells,
-    MalformedSheet,
-    Sheet,
-    check_penalties,
-    count_penalties,
-)
+from scanner.errors import MalformedSheet
+from scanner.words import t
 
-COLOURS = ("red", "yellow", "green", "blue")
-SUMS = (*COLOURS, "penalties")
-CROSSES_TO_LOCK = 5
-UP = tuple(range(2, 13))
-DOWN = UP[::-1]
+from .cells import PENALTY_BOXES, Cell, Cells, Space
+from .findings import UNPLAYED, Finding, Severity, found
+from .names import name_of
+from .sheet import PENALTY_POINTS, Sheet, marked_penalties
+from .variants import COLOURS, DOWN, UP, VARIANTS, Frames, Variant, triangle
 
+__all__ = ["COLOURS", "DOWN", "SUMS", "UP", "VARIANTS", "QwixxSheet", "Variant"]
 
-@dataclass(frozen=True)
-class Variant:
-    """`rows` lists the printed numbers from the top. "red-yellow" is a bonus row for both."""
-
-    rows: Mapping[str, tuple[int, ...]]
-    most_crosses: int = 12
-
-    @property
-    def bonus_rows(self) -> list[str]:
-        return [row for row in self.rows if row not in COLOURS]
-
-
-_CLASSIC = Variant({"red": UP, "yellow": UP, "green": DOWN, "blue": DOWN})
-VARIANTS = {
-    "classic": _CLASSIC,
-    "mixed-colours": _CLASSIC,
-    "mixed-numbers": Variant(
-        {
-            "red": (10, 6, 2, 8, 3, 4, 12, 5, 9, 7, 11),
-            "yellow": (9, 12, 4, 6, 7, 2, 5, 8, 11, 3, 10),
-            "green": (8, 2, 10, 12, 6, 9, 7, 4, 5, 11, 3),
-            "blue": (5, 7, 11, 9, 12, 3, 8, 10, 2, 6, 4),
-        }
-    ),
-    "big-points": Variant(
-        {
-            "red": UP,
-            "red-yellow": UP,
-            "yellow": UP,
-            "green": DOWN,
-            "green-blue": DOWN,
-            "blue": DOWN,
-        },
-        most_crosses=15,
-    ),
-}
+SUMS = VARIANTS["classic"].sums
 
 
 @dataclass(frozen=True)
@@ -70,11 +28,14 @@ class QwixxSheet(Sheet):
     locks: Collection[str] = ()
     penalties: int = 0
     variant: str = "classic"
+    _: KW_ONLY
+    zigzag: int | None = None  # which of connected-steps' six pads; the first if not given
+    penalty_boxes: Collection[int] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
-        check_penalties(self.penalties)
+        self._settle_penalties()
         if self.variant not in VARIANTS:
-            raise MalformedSheet("variant", f"must be {listed(VARIANTS, 'or')}")
+            raise MalformedSheet("variant", f"must be one of {', '.join(VARIANTS)}")
         for row, numbers in self.crossed.items():
             if row not in self.printed:
                 raise MalformedSheet("rows", f"a {self.variant} sheet has no {row!r} row")
@@ -84,27 +45,46 @@ class QwixxSheet(Sheet):
             if len(set(numbers)) < len(numbers):
                 raise MalformedSheet(place, "a number is listed twice")
         if not set(self.locks) <= set(COLOURS):
-            raise MalformedSheet("locks", f"only {listed(COLOURS)} have a lock")
+            raise MalformedSheet("locks", f"only {', '.join(COLOURS)} have a lock")
+        zigzags = self.rules.zigzags
+        if zigzags and self.zigzag not in (None, *zigzags):
+            raise MalformedSheet("zigzag", f"must be from 1 to {len(zigzags)}")
         in_order = {
             row: tuple(n for n in printed if n in self.crossed.get(row, ()))
             for row, printed in self.printed.items()
         }
         object.__setattr__(self, "crossed", in_order)
         object.__setattr__(self, "locks", tuple(c for c in COLOURS if c in self.locks))
+        object.__setattr__(self, "zigzag", (self.zigzag or 1) if zigzags else None)
 
     @classmethod
-    def from_cells(cls, cells: Cells, variant: str = "classic") -> Self:
-        rows = VARIANTS[variant].rows
+    def from_cells(cls, cells: Cells, variant: str = "classic", zigzag: int | None = None) -> Self:
+        rules, boxes = VARIANTS[variant], marked_penalties(cells)
         crossed = {
-            row: [n for place, n in enumerate(printed, 1) if cells.get(f"{row}:{place}")]
-            for row, printed in rows.items()
+            row: [number for number, cell in printed.items() if cells.get(cell)]
+            for row, printed in rules.cells.items()
         }
-        locks = [colour for colour in COLOURS if cells.get(f"{colour}:{len(rows[colour]) + 1}")]
-        return cls(crossed, locks, count_penalties(cells), variant)
+        locks = [colour for colour, lock in rules.locks.items() if cells.get(lock)]
+        return cls(crossed, locks, len(boxes), variant, zigzag=zigzag, penalty_boxes=boxes)
+
+    def with_cells(self, changes: Cells) -> Self:
+        return self.from_cells({**self.cells(), **changes}, self.variant, self.zigzag)
+
+    @property
+    def rules(self) -> Variant:
+        return VARIANTS[self.variant]
 
     @property
     def printed(self) -> Mapping[str, tuple[int, ...]]:
-        return VARIANTS[self.variant].rows
+        return self.rules.rows
+
+    @property
+    def frames(self) -> Frames:
+        return self.rules.framed(self.zigzag)
+
+    @property
+    def spaces(self) -> Mapping[Cell, Space]:
+        return self.rules.spaces(self.zigzag)
 
     @property
     def played(self) -> bool:
@@ -112,22 +92,37 @@ class QwixxSheet(Sheet):
 
     @property
     def closed(self) -> list[str]:
-        """The rows whose last number is crossed, whatever their locks show."""
-        return [colour for colour in COLOURS if self.printed[colour][-1] in self.crossed[colour]]
+        """The rows in which a closing number is crossed, whatever their locks show."""
+        return [colour for colour in COLOURS if self.closed_by(colour)]
+
+    def closed_by(self, colour: str) -> list[int]:
+        return [number for number in self.rules.closing(colour) if number in self.crossed[colour]]
 
     def points(self, colour: str) -> int:
-        variant = VARIANTS[self.variant]
-        crosses = len(self.crossed[colour])
-        if self.printed[colour][-1] in self.crossed[colour]:
-            crosses += colour in self.locks or crosses > CROSSES_TO_LOCK
-        crosses += sum(len(self.crossed[r]) for r in variant.bonus_rows if colour in r.split("-"))
-        crosses = min(crosses, variant.most_crosses)
-        return crosses * (crosses + 1) // 2
+        rules, crosses = self.rules, len(self.crossed[colour])
+        if closing := self.closed_by(colour):
+            crosses += colour in self.locks or crosses - len(closing) >= rules.crosses_to_lock
+        crosses += sum(len(self.crossed[r]) for r in rules.bonus_rows if colour in r.split("-"))
+        return triangle(min(crosses, rules.most_crosses))
+
+    @property
+    def extras(self) -> dict[str, int]:
+        if not self.rules.extras:
+            return {}
+        crossed = [
+            frame
+            for cell, frame in self.frames.items()
+            if self.printed[cell.row][cell.place - 1] in self.crossed[cell.row]
+        ]
+        rows = [self.points(colour) for colour in COLOURS]
+        return self.rules.extras(crossed, rows, -PENALTY_POINTS * self.penalties)
 
     @property
     def sums(self) -> dict[str, int]:
-        rows = {colour: self.points(colour) for colour in COLOURS}
-        return {**rows, "penalties": -PENALTY_POINTS * self.penalties}
+        sums = {colour: self.points(colour) for colour in COLOURS}
+        if self.rules.extras:
+            sums["extras"] = sum(self.extras.values())
+        return sums | {"penalties": -PENALTY_POINTS * self.penalties}
 
     def findings(self) -> list[Finding]:
         if not self.played:
@@ -136,82 +131,54 @@ class QwixxSheet(Sheet):
 
     def cells(self) -> dict[str, int | None]:
         cells: dict[str, int | None] = {}
-        for row, printed in self.printed.items():
-            cells |= {self._cell(row, n): 1 if n in self.crossed[row] else None for n in printed}
+        for row, printed in self.rules.cells.items():
+            cells |= {cell: 1 if n in self.crossed[row] else None for n, cell in printed.items()}
             if row in COLOURS:
-                cells[self._lock(row)] = 1 if row in self.locks else None
+                cells[self.rules.locks[row]] = 1 if row in self.locks else None
         return cells | self.penalty_cells()
 
     def describe(self, cell: str) -> str:
-        row, place = cell.split(":")
-        if row == "penalty":
-            return f"penalty box {place}"
-        if cell == self._lock(row):
-            return f"the {row} lock"
-        return f"the {row} {self.printed[row][int(place) - 1]}"
-
-    def to_dict(self) -> dict[str, Any]:
-        rows = {
-            c: {"crossed": [*self.crossed[c]], "locked": c in self.locks, "points": self.points(c)}
-            for c in COLOURS
-        }
-        bonus_rows = {row: [*self.crossed[row]] for row in VARIANTS[self.variant].bonus_rows}
-        return {
-            "game": self.game,
-            "variant": self.variant,
-            "rows": rows,
-            **({"bonus_rows": bonus_rows} if bonus_rows else {}),
-            "penalties": self.penalties,
-            "total": self.total,
-        }
-
-    def _cell(self, row: str, number: int) -> str:
-        return f"{row}:{self.printed[row].index(number) + 1}"
-
-    def _last(self, colour: str) -> str:
-        return f"{colour}:{len(self.printed[colour])}"
-
-    def _lock(self, colour: str) -> str:
-        return f"{colour}:{len(self.printed[colour]) + 1}"
+        cell = Cell.parse(cell)
+        if cell in PENALTY_BOXES:
+            return t("penalty box {place}", place=cell.place)
+        if cell == self.rules.locks.get(cell.row):
+            return t("the {colour} lock", colour=name_of(cell.row))
+        number = self.printed[cell.row][cell.place - 1]
+        return t("the {colour} {number}", colour=name_of(cell.row), number=number)
 
     def _lock_findings(self) -> Iterator[Finding]:
-        closed = self.closed
-        for colour in COLOURS:
-            last, before = self.printed[colour][-1], len(self.crossed[colour]) - 1
-            if colour not in closed:
+        rules = self.rules
+        for colour, lock in rules.locks.items():
+            closing = self.closed_by(colour)
+            if not closing:
                 if colour in self.locks:
-                    message = (
-                        f"The {colour} lock is marked without the {last}, so it scores nothing."
-                    )
-                    yield Finding("lock-only", "note", message, (self._lock(colour),))
-            elif before < CROSSES_TO_LOCK:
-                message = f"The {colour} {last} needs five crosses before it, but has {before}."
-                yield Finding("lock-too-early", "impossible", message, (self._last(colour),))
+                    last = self.printed[colour][-1]
+                    yield found("lock-only", "note", lock, colour=colour, number=last)
+                continue
+            cells = [rules.cells[colour][number] for number in closing]
+            row = {"colour": colour, "number": closing[0]}
+            needs, has = rules.crosses_to_lock, len(self.crossed[colour]) - len(closing)
+            if len(closing) > 1:
+                yield found("closed-twice", "impossible", *cells, colour=colour, numbers=closing)
+            if has < needs:
+                yield found("lock-too-early", "impossible", cells[0], **row, needs=needs, has=has)
             elif colour not in self.locks:
-                message = (
-                    f"The {colour} {last} is crossed but its lock is not. "
-                    "The lock comes with it, so it was counted."
-                )
-                yield Finding("lock-not-crossed", "review", message, (self._lock(colour),))
+                yield found("lock-not-crossed", "review", lock, **row)
 
     def _ending_findings(self) -> Iterator[Finding]:
         closed = self.closed
-        cells = tuple(self._last(colour) for colour in closed)
+        cells = [self.rules.cells[c][number] for c in closed for number in self.closed_by(c)]
         if len(closed) > 2:
-            message = f"The {listed(closed)} rows are all closed, but the game ends at two."
-            yield Finding("too-many-locks", "impossible", message, cells)
+            severity: Severity = "review" if self.rules.free_crosses else "impossible"
+            yield found("too-many-locks", severity, *cells, colours=closed)
         if len(closed) >= 2 and self.penalties == len(PENALTY_BOXES):
-            message = "Two closed rows and four penalties each end the game, so both cannot happen."
-            yield Finding("ended-twice", "impossible", message, cells + PENALTY_BOXES)
+            yield found("ended-twice", "impossible", *cells, *PENALTY_BOXES, game=self.game)
 
     def _bonus_findings(self) -> Iterator[Finding]:
-        for row in VARIANTS[self.variant].bonus_rows:
-            above, below = row.split("-")
+        for row in self.rules.bonus_rows:
             for number in self.crossed[row]:
+                cell = self.rules.cells[row][number]
+                above, below = cell.colours
                 if number not in self.crossed[above] and number not in self.crossed[below]:
-                    message = (
-                        f"The bonus {number} is crossed, "
-                        f"but neither the {above} nor the {below} {number} is."
-                    )
-                    cells = (self._cell(row, number),)
-                    yield Finding("bonus-without-number", "impossible", message, cells)
+                    args = {"number": number, "above": above, "below": below}
+                    yield found("bonus-without-number", "impossible", cell, **args)

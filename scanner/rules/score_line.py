@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from .findings import Finding, listed
+from .findings import Finding, found
 from .qwinto import BONUSES, QwintoSheet
 from .sheet import PENALTY_POINTS, Sheet
+from .variants import COLOURS
 
 
 def fair_entries(sheet: Sheet) -> dict[str, set[int]]:
@@ -14,8 +15,23 @@ def fair_entries(sheet: Sheet) -> dict[str, set[int]]:
     fair = {box: {points} for box, points in sums.items()}
     fair["total"] = {sum(sums.values())}
     fair["penalties"] |= {PENALTY_POINTS * sheet.penalties, sheet.penalties}
+    if extras := sheet.extras:
+        _allow_for_extras(fair, sums, extras)
     bonuses = {0, *(points for box, points in sums.items() if box in BONUSES)}
     return fair | {box: bonuses for box in BONUSES if box in fair}  # written in any order
+
+
+def _allow_for_extras(
+    fair: dict[str, set[int]], sums: Mapping[str, int], extras: Mapping[str, int]
+) -> None:
+    """Players may work a Bonus B pair into the box that it changes, and leave it out of extras."""
+    if "square" in extras:
+        for box in (box for box in COLOURS if sums[box] == extras["square"]):
+            fair[box].add(2 * sums[box])
+        fair["extras"] |= {points - extras["square"] for points in fair["extras"]}
+    if "star" in extras:
+        fair["penalties"].add(0)
+        fair["extras"] |= {points - extras["star"] for points in fair["extras"]}
 
 
 def check_score_line(sheet: Sheet, written: Mapping[str, int]) -> list[Finding]:
@@ -26,23 +42,19 @@ def check_score_line(sheet: Sheet, written: Mapping[str, int]) -> list[Finding]:
     if isinstance(sheet, QwintoSheet):
         other = sheet.other_scoring
         if written.get("total") == other.total != sheet.total:
-            message = (
-                f"The written total, {other.total}, fits the {other.scoring} scoring rather than "
-                f"the {sheet.scoring} one. If that is how you play, use "
-                f"--qwinto-scoring {other.scoring}."
-            )
-            return [Finding("other-scoring", "review", message)]
+            args = {"written": other.total, "fits": other.scoring, "chosen": sheet.scoring}
+            return [found("other-scoring", "review", **args)]
     sums = sheet.sums | {"total": sheet.total}
     slips = [
-        f"the {box} box says {written[box]} where the marks give {sums[box]}"
+        {"box": box, "written": written[box], "points": sums[box]}
         for box in wrong
         if box not in BONUSES
     ]
-    if set(wrong) & set(BONUSES):
-        claimed = listed(written[box] for box in BONUSES if written.get(box))
-        earned = listed([sums[box] for box in BONUSES if sums[box]] or ["none"])
-        slips.insert(0, f"the bonuses say {claimed} where the marks give {earned}")
-    return [Finding("miscounted", "review", f"On the score line, {listed(slips)}.")]
+    if not set(wrong) & set(BONUSES):
+        return [found("miscounted", "review", slips=slips)]
+    claimed = [written[box] for box in BONUSES if written.get(box)]
+    earned = [sums[box] for box in BONUSES if sums[box]]
+    return [found("miscounted", "review", slips=slips, claimed=claimed, earned=earned)]
 
 
 def _wrong_boxes(sheet: Sheet, written: Mapping[str, int]) -> list[str]:

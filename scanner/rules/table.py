@@ -7,73 +7,70 @@ may have played out its last turn.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from . import qwinto, qwixx
-from .findings import Finding, listed
+from . import qwinto
+from .cells import PENALTY_BOXES
+from .findings import Finding, found
 from .qwinto import QwintoSheet
 from .qwixx import QwixxSheet
-from .sheet import PENALTY_BOXES, Sheet
+from .sheet import Sheet
+from .variants import COLOURS
 
-MOST_PLAYERS = {"qwixx": 5, "qwinto": 6}
-_EXCUSE = "A sheet may be missing or from another game, or the last turn may have been played out."
-
-Breach = tuple[str, str]  # a code, and what is wrong
+MOST_PLAYERS = 8  # as many as the Deluxe box has boards
 
 
-def check_table(sheets: Sequence[Sheet]) -> list[Finding]:
-    """`sheets` are the played sheets of one game."""
-    breaches = _breaches(sheets)
-    return [Finding(code, "review", f"{problem} {_EXCUSE}") for code, problem in breaches]
+def check_table(sheets: Sequence[Sheet], players: int | None = None) -> list[Finding]:
+    """`sheets` are the played sheets of one game. Give `players` if some have no sheet here."""
+    return list(_breaches(sheets, players or len(sheets))) if sheets else []
 
 
-def _breaches(sheets: Sequence[Sheet]) -> Iterator[Breach]:
-    kinds = dict.fromkeys(f"{sheet.variant} {sheet.game.title()}" for sheet in sheets)
+def _breach(code: str, **args: object) -> Finding:
+    return found(code, "review", table=True, **args)
+
+
+def _breaches(sheets: Sequence[Sheet], players: int) -> Iterator[Finding]:
+    kinds = dict.fromkeys((sheet.game, sheet.variant) for sheet in sheets)
     if len(kinds) > 1:
-        yield "mixed-games", f"These sheets are from different games: {listed(kinds)}."
+        yield _breach("mixed-games", games=[{"game": g, "variant": v} for g, v in kinds])
         return
-    game, most = sheets[0].game.title(), MOST_PLAYERS[sheets[0].game]
-    if not 2 <= len(sheets) <= most:
-        yield "player-count", f"{game} is for 2 to {most} players, not {len(sheets)}."
+    if not 2 <= players <= MOST_PLAYERS:
+        yield _breach("player-count", game=sheets[0].game, most=MOST_PLAYERS, players=players)
     if len({tuple(sheet.cells().items()) for sheet in sheets}) < len(sheets):
-        yield "duplicate-sheet", "Two sheets are identical. Was one photographed twice?"
+        yield _breach("duplicate-sheet")
     out = sum(sheet.penalties == len(PENALTY_BOXES) for sheet in sheets)
     if out > 1:
-        yield "two-players-out", f"{out} players have four penalties, but the first ends the game."
+        yield _breach("two-players-out", players=out)
     if qwixx_sheets := [sheet for sheet in sheets if isinstance(sheet, QwixxSheet)]:
-        yield from _qwixx(qwixx_sheets, out)
+        yield from _qwixx(qwixx_sheets, players, out)
     if qwinto_sheets := [sheet for sheet in sheets if isinstance(sheet, QwintoSheet)]:
-        yield from _qwinto(qwinto_sheets, out)
+        yield from _qwinto(qwinto_sheets, players, out)
 
 
-def _qwixx(sheets: Sequence[QwixxSheet], out: int) -> Iterator[Breach]:
-    closed = [c for c in qwixx.COLOURS if any(c in sheet.closed for sheet in sheets)]
-    if len(closed) < 2 and not out:
-        yield "not-ended", "Nobody has four penalties, and fewer than two rows are closed."
+def _qwixx(sheets: Sequence[QwixxSheet], players: int, out: int) -> Iterator[Finding]:
+    closed = [colour for colour in COLOURS if any(sheet.closed_by(colour) for sheet in sheets)]
+    if len(closed) < 2 and not out and len(sheets) == players:
+        yield _breach("not-ended", game="qwixx")
     if len(closed) >= 2 and out:
-        yield "ended-twice", "Four penalties and two closed rows each end the game; both are here."
+        yield _breach("ended-twice")
     if len(closed) == 4 or (len(closed) == 3 and not _can_close_together(sheets, closed)):
-        yield "too-many-locks", f"The {listed(closed)} rows cannot all be closed in one game."
+        yield _breach("too-many-locks", colours=closed)
 
 
 def _can_close_together(sheets: Sequence[QwixxSheet], closed: list[str]) -> bool:
     """A third row closes only when two players close two rows on the same white roll."""
-    last = {colour: sheets[0].printed[colour][-1] for colour in closed}
-    number, count = Counter(last.values()).most_common(1)[0]
-    pair = {colour for colour in closed if last[colour] == number}
+    closing = {colour: sheets[0].rules.closing(colour) for colour in closed}
+    numbers, count = Counter(closing.values()).most_common(1)[0]
+    pair = {colour for colour in closed if closing[colour] == numbers}
     return count > 1 and not any(pair <= set(sheet.closed) for sheet in sheets)
 
 
-def _qwinto(sheets: Sequence[QwintoSheet], out: int) -> Iterator[Breach]:
+def _qwinto(sheets: Sequence[QwintoSheet], players: int, out: int) -> Iterator[Finding]:
     finishers = [sheet for sheet in sheets if len(sheet.full_rows) >= 2]
-    if not finishers and not out:
-        yield "not-ended", "Nobody has two full rows or four misthrows."
+    if not finishers and not out and len(sheets) == players:
+        yield _breach("not-ended", game="qwinto")
     entries = [s.penalties + sum(len(s.written(c)) for c in qwinto.COLOURS) for s in sheets]
     # Every player writes something on their own roll, and at most once on anyone's.
-    if max(entries) > len(sheets) * (min(entries) + 1) - 1:
-        problem = f"One sheet has {max(entries)} entries and another only {min(entries)}."
-        yield "uneven-turns", f"{problem} No run of turns gives that."
+    if max(entries) > players * (min(entries) + 1) - 1:
+        yield _breach("uneven-turns", most=max(entries), fewest=min(entries))
     last_rolls = [{n for c in s.full_rows for n in s.written(c)} for s in finishers]
     if len(finishers) > 1 and not set.intersection(*last_rolls):
-        problem = (
-            "Several players have two full rows, but no one roll could have finished them all."
-        )
-        yield "no-common-last-roll", problem
+        yield _breach("no-common-last-roll")

@@ -6,14 +6,13 @@ import cv2
 import numpy as np
 from PIL import Image as Pillow
 
+from scanner import SIGNATURE
 from scanner.geometry.arrays import Image
 from scanner.geometry.photo import Box, Photo, resized
 from scanner.result import Picture, Result, ScoredSheet
 from scanner.rules import QwintoSheet
 from scanner.rules.sheet import PENALTY_BOXES
 from scanner.vision.sighting import Sighting
-
-from . import SIGNATURE
 
 Colour = tuple[int, int, int]
 COLOURS = {"ok": (0, 110, 60), "review": (200, 100, 0), "impossible": (200, 0, 40)}
@@ -45,7 +44,9 @@ def overview(photo: Photo, result: Result) -> bytes:
 
 def _annotated(flat: Image, boxes: dict[str, Box], sheet: ScoredSheet) -> Image:
     image = cv2.copyMakeBorder(flat, 0, 40, 0, 0, cv2.BORDER_CONSTANT, value=COLOURS[sheet.status])
-    flagged = {cell: f.severity for f in sheet.findings if f.severity != "note" for cell in f.cells}
+    flagged: dict[str, str] = {
+        cell: f.severity for f in sheet.findings if f.severity != "note" for cell in f.cells
+    }
     values = {**sheet.marks.cells(), **sheet.written}
     for name, (x, y, width, height) in boxes.items():
         colour = COLOURS.get(flagged.get(name, ""), READ)

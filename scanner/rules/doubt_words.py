@@ -1,0 +1,93 @@
+"""The words of the reader's doubts, by code."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from scanner.words import capitalised, listed, t
+
+from .cells import Cell
+from .games import blank
+from .names import name_of
+from .sheet import Sheet
+
+
+@dataclass(frozen=True)
+class _About:
+    """What a doubt's words may draw on."""
+
+    sheet: Sheet  # a blank one of its variant
+    cells: Sequence[Cell]
+    read: Sequence[int | None]
+    rivals: Sequence[Sequence[int | None]]
+    args: Mapping[str, Any]
+
+    @property
+    def where(self) -> str:
+        return listed(map(self.sheet.describe, self.cells))
+
+
+def worded(
+    code: str,
+    cells: Sequence[Cell],
+    read: Sequence[int | None],
+    rivals: Sequence[Sequence[int | None]],
+    /,
+    game: str,
+    variant: str,
+    **args: Any,
+) -> str:
+    return _WORDS[code](_About(blank(game, variant), cells, read, rivals, args))
+
+
+def _unclear(about: _About) -> str:
+    (cell,), (read,) = about.cells, about.read
+    if about.sheet.spaces[cell].written_in:
+        first, second = (t("empty") if n is None else n for n in (read, about.rivals[0][0]))
+        return t(
+            "{cell} could be {first} or {second}. It was scored as {first}.",
+            cell=capitalised(about.where),
+            first=first,
+            second=second,
+        )
+    if read:
+        return t("Is {cell} crossed? It was counted.", cell=about.where)
+    return t("Is {cell} crossed? It was not counted.", cell=about.where)
+
+
+_WORDS: dict[str, Callable[[_About], str]] = {
+    "unclear": _unclear,
+    "covered": lambda about: t(
+        "Something covers {cells}. Check it, or clear the sheet and try again.", cells=about.where
+    ),
+    "out-of-frame": lambda about: t(
+        "The photo cuts off {cells}. Take one of the whole sheet.", cells=about.where
+    ),
+    "scribbled": lambda about: t(
+        "There is a scribble over {cells}, which was not counted.", cells=about.where
+    ),
+    "blacked-out": lambda about: t(
+        "Skipped numbers are blacked out, and were not counted: {cells}.", cells=about.where
+    ),
+    "other-ink": lambda about: t(
+        "The mark on {cells} is not a cross. Does it count?", cells=about.where
+    ),
+    "illegible": lambda about: t(
+        "Nothing can be made out in {cells}: covered or scribbled over?", cells=about.where
+    ),
+    "penalties-not-found": lambda about: t(
+        "The four penalty boxes were not all found. Is {penalties} the right count?",
+        penalties=sum(map(bool, about.read)),
+    ),
+    "lone-last-penalty": lambda _: t(
+        "Only the last penalty box looks marked. Is that a penalty, or part of the print?"
+    ),
+    "unfamiliar-sheet": lambda about: t(
+        "The print is not quite that of a {variant} sheet, though it was scored as one. "
+        "Check that it is not another variant.",
+        variant=name_of(about.sheet.variant),
+    ),
+    "retake": lambda _: t(
+        "This photo is too poor to be sure of the total. Take another, sharper and closer."
+    ),
+}
