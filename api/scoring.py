@@ -2,11 +2,14 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Body, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
 
 from scanner import Result
 from scanner.result import Game, ScoredSheet
+from scanner.rules.variants import VARIANTS
 from scanner.schema import read, write
+from scanner.words import Language, speaking, spoken
 
 from . import shapes
 from .shapes import problems
@@ -66,13 +69,21 @@ def table(game: shapes.Sheets) -> dict[str, Any] | None:
     responses={200: {"content": {"application/pdf": {}}}},
 )
 def printable(
-    game: Literal["qwixx", "qwinto"], paper: Literal["a4", "letter"] = "a4", ink_saver: bool = False
+    game: Literal["qwixx", "qwinto"],
+    variant: Annotated[str, Query(json_schema_extra={"enum": [*VARIANTS]})] = "classic",
+    paper: Literal["a4", "letter"] = "a4",
+    ink_saver: bool = False,
+    language: Annotated[Language | None, Query(description="Overrides Accept-Language.")] = None,
 ) -> Response:
     """Four blank sheets on a page."""
     from scanner.geometry.layouts import layout_of
     from scanner.output.printable import printable_pdf
 
-    pdf = printable_pdf(layout_of(game, "classic"), paper, ink_saver=ink_saver)
+    if variant not in (known := [*VARIANTS] if game == "qwixx" else ["classic"]):
+        mistake = {"loc": ("query", "variant"), "msg": f"must be one of {known}", "type": "enum"}
+        raise RequestValidationError([mistake])
+    with speaking(language or spoken()):
+        pdf = printable_pdf(layout_of(game, variant), paper, ink_saver=ink_saver)
     return Response(pdf, media_type="application/pdf")
 
 

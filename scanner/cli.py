@@ -2,14 +2,13 @@
 
 import io
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-from . import __version__
+from . import __version__, commands
 from .errors import RollscanError, UsageError
 from .options import DEFAULTS, Options
 from .output.text import printable
@@ -114,45 +113,8 @@ def score(
     raise typer.Exit(1 if summary.errors or (strict and not summary.all_ok) else 0)
 
 
-@app.command()
-def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
-    lan: Annotated[bool, Option("--lan", help="Let phones on this network connect.")] = False,
-    data: Annotated[
-        Path | None,
-        Option(
-            help="Where game nights are kept.", file_okay=False, show_default="user data folder"
-        ),
-    ] = None,
-    jobs: Jobs = None,
-) -> None:
-    """Serve the web page and its API."""
-    import_module("scanner.api.server").serve("0.0.0.0" if lan else host, port, data, jobs)
-
-
-@app.command("print")
-def print_sheets(
-    game: Annotated[Literal["qwixx", "qwinto"], Argument(help="Which game's sheets.")],
-    output: Annotated[Path, Option(help="The PDF to write.", dir_okay=False)],
-    variant: Annotated[
-        Literal["classic", "mixed-numbers", "big-points"], Option(help="For Qwixx.")
-    ] = "classic",
-    paper: Annotated[Literal["a4", "letter"], Option(case_sensitive=False)] = "a4",
-    per_page: Annotated[Literal["1", "2", "4", "6"], Option(help="Sheets on the page.")] = "4",
-    ink_saver: Annotated[bool, Option("--ink-saver", help="Black and white outlines.")] = False,
-    overwrite: Overwrite = False,
-) -> None:
-    """Make a PDF of blank score sheets."""
-    from .geometry.layouts import layout_of
-    from .output.printable import printable_pdf
-
-    if game == "qwinto" and variant != "classic":
-        raise UsageError("Only Qwixx has variants.")
-    if output.is_file() and not overwrite:
-        raise UsageError(f"{output} exists. Choose another name, or replace it with --overwrite.")
-    output.write_bytes(printable_pdf(layout_of(game, variant), paper, int(per_page), ink_saver))
-    print(printable(f"Wrote {output}."), file=sys.stderr)
+app.command()(commands.serve)
+app.command("print")(commands.print_sheets)
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ Colour = tuple[int, int, int]
 COLOURS = {"ok": (0, 110, 60), "review": (200, 100, 0), "impossible": (200, 0, 40)}
 READ, WHITE = (20, 30, 70), (255, 255, 255)
 OVERVIEW_SIDE = 1400
+FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def picture(sighting: Sighting, sheet: ScoredSheet, style: str) -> Picture:
@@ -59,21 +60,25 @@ def _annotated(flat: Image, boxes: dict[str, Box], sheet: ScoredSheet) -> Image:
         in_grid = isinstance(sheet.marks, QwintoSheet) and name not in PENALTY_BOXES
         label = "" if value is None else str(value) if in_grid or name in sheet.written else "X"
         _tag(image, label + "?" * (name in flagged), (x, top_left[1] - 3), colour, 0.45)
-    sums = " + ".join(str(points) for points in sheet.marks.sums.values() if points) or "0"
-    caption = (
-        f"{sheet.marks.game.title()}: {sums.replace('+ -', '- ')} = {sheet.total} ({sheet.status})"
-    )
-    _tag(image, caption, (image.shape[1] / 2, len(image) - 20), COLOURS[sheet.status], 0.7)
+    marks = sheet.marks
+    parts = [str(points) for box, points in marks.sums.items() if points and box != "extras"]
+    parts += [f"{points} {extra}" for extra, points in marks.extras.items() if points]
+    # OpenCV's font has only ASCII, so the caption is in codes and not in a language.
+    game = marks.game.title() + f" {marks.variant}" * (marks.variant != "classic")
+    sums = " + ".join(parts).replace("+ -", "- ") or "0"
+    caption = f"{game}: {sums} = {marks.total} ({sheet.status})"
+    size = min(0.7, 0.95 * image.shape[1] / cv2.getTextSize(caption, FONT, 1, 2)[0][0])
+    _tag(image, caption, (image.shape[1] / 2, len(image) - 20), COLOURS[sheet.status], size)
     return image
 
 
 def _tag(image: Image, text: str, centre: tuple[float, ...], colour: Colour, size: float) -> None:
-    font, thickness, pad = cv2.FONT_HERSHEY_SIMPLEX, 1 + round(size), round(size * 6)
-    (width, height), _ = cv2.getTextSize(text, font, size, thickness)
+    thickness, pad = 1 + round(size), round(size * 6)
+    (width, height), _ = cv2.getTextSize(text, FONT, size, thickness)
     left, base = round(centre[0] - width / 2), round(centre[1] + height / 2)
     corners = (left - pad, base - height - pad // 2), (left + width + pad, base + pad)
     cv2.rectangle(image, *corners, colour, cv2.FILLED)
-    cv2.putText(image, text, (left, base), font, size, WHITE, thickness, cv2.LINE_AA)
+    cv2.putText(image, text, (left, base), FONT, size, WHITE, thickness, cv2.LINE_AA)
 
 
 def _brightened(flat: Image) -> Image:

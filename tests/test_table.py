@@ -34,7 +34,7 @@ def test_no_check_fires_on_a_legal_game(game, variant, games):
         sheets = play(rng, game, variant, int(rng.integers(2, MOST_PLAYERS + 1)))
         played = [sheet for sheet in sheets if sheet.played]
         assert [finding for sheet in played for finding in sheet.findings()] == []
-        twins = any(a == b for a, b in combinations(played, 2))  # legal, but rare among people
+        twins = any(a.cells() == b.cells() for a, b in combinations(played, 2))  # legal, if rare
         assert codes(check_table(played)) == ["duplicate-sheet"] * twins
         endings.add(any(sheet.penalties == 4 for sheet in sheets))
     assert endings == {True, False}

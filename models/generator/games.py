@@ -1,8 +1,8 @@
 """Plays whole legal games with dice, turn by turn."""
 
-from scanner.rules import QwintoSheet, QwixxSheet, qwinto, qwixx
+from scanner.rules import QwintoSheet, QwixxSheet, qwinto
 from scanner.rules.sheet import PENALTY_BOXES, Sheet
-from scanner.rules.variants import VARIANTS
+from scanner.rules.variants import COLOURS, VARIANTS
 
 from .chance import Rng
 
@@ -16,7 +16,8 @@ def play(rng: Rng, game: str, variant: str, players: int) -> list[Sheet]:
 class _QwixxPlayer:
     def __init__(self, rng: Rng, variant: str) -> None:
         self.variant, self.rules = variant, VARIANTS[variant]
-        self.rows = self.rules.rows
+        self.rows, zigzags = self.rules.rows, list(self.rules.zigzags)
+        self.zigzag = int(rng.choice(zigzags)) if zigzags else None
         self.crossed: dict[str, list[int]] = {row: [] for row in self.rows}
         self.penalties, self.patience = 0, int(rng.integers(1, 4))
 
@@ -40,10 +41,11 @@ class _QwixxPlayer:
         return bool(legal)
 
     def sheet(self) -> QwixxSheet:
-        return QwixxSheet(self.crossed, self.closed(), self.penalties, self.variant)
+        marks = self.crossed, self.closed(), self.penalties
+        return QwixxSheet(*marks, self.variant, zigzag=self.zigzag)
 
     def closed(self) -> set[str]:
-        return {c for c in qwixx.COLOURS if set(self.crossed[c][-1:]) & set(self.rules.closing(c))}
+        return {c for c in COLOURS if set(self.crossed[c][-1:]) & set(self.rules.closing(c))}
 
     def _may_close(self, colour: str) -> bool:
         return len(self.crossed[colour]) >= self.rules.crosses_to_lock
@@ -57,7 +59,7 @@ def _play_qwixx(rng: Rng, variant: str, count: int) -> list[Sheet]:
     players = [_QwixxPlayer(rng, variant) for _ in range(count)]
 
     def open_rows() -> list[str]:
-        return [c for c in qwixx.COLOURS if not any(c in player.closed() for player in players)]
+        return [c for c in COLOURS if not any(c in player.closed() for player in players)]
 
     turn, sides = 0, max(VARIANTS[variant].rows["red"]) // 2
     while len(open_rows()) > 2 and all(p.penalties < len(PENALTY_BOXES) for p in players):

@@ -1,13 +1,16 @@
 """What is printed on each supported sheet, as data. All editions of a variant share a layout."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from scanner.rules import qwinto, qwixx
+from scanner.rules import cells as named
+from scanner.rules import qwinto
+from scanner.rules.variants import COLOURS, VARIANTS
 
 from .arrays import Floats
 
@@ -30,11 +33,12 @@ WRITTEN_IN = (Kind.CIRCLE, Kind.PENTAGON, Kind.SUM, Kind.TOTAL)
 
 @dataclass(frozen=True)
 class Cell:
-    name: str
+    name: named.Cell
     kind: Kind
     column: int
     row: int
     printed: str = ""
+    frame: named.Frame | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +49,7 @@ class Layout:
     heights: tuple[float, ...]  # each row's usual distance below the first, in pitches
     sums: tuple[str, ...]  # the boxes of the score line that come before the total
     mixed_colours: bool = False
+    zigzag: int | None = None
 
     @cached_property
     def points(self) -> Floats:
@@ -57,39 +62,59 @@ class Layout:
         return tuple((cell.kind, cell.column, cell.row) for cell in self.cells)
 
 
-def qwixx_layout(
-    variant: str,
-    rows: Mapping[str, Sequence[int]],
-    heights: tuple[float, ...] = (0, 1.25, 2.5, 3.75),
-    mixed_colours: bool = False,
-) -> Layout:
+def qwixx_layout(variant: str, rows: Mapping[str, Sequence[int]]) -> Layout:
     """`rows` gives the printed numbers from the top. A row not named for a colour is of circles."""
     cells = []
     for row, (name, numbers) in enumerate(rows.items()):
-        kind = Kind.NUMBER if name in qwixx.COLOURS else Kind.BONUS
-        cells += [Cell(f"{name}:{i + 1}", kind, i, row, str(n)) for i, n in enumerate(numbers)]
+        kind = Kind.NUMBER if name in COLOURS else Kind.BONUS
+        for column, number in enumerate(numbers):
+            cells.append(Cell(named.Cell(name, column + 1), kind, column, row, str(number)))
         if kind is Kind.NUMBER:
-            cells.append(Cell(f"{name}:{len(numbers) + 1}", Kind.LOCK, len(numbers), row, "lock"))
-    return Layout("qwixx", variant, tuple(cells), heights, qwixx.SUMS, mixed_colours)
+            lock = named.Cell(name, len(numbers) + 1)
+            cells.append(Cell(lock, Kind.LOCK, len(numbers), row, "lock"))
+    gaps = (1.25 if {*pair} <= {*COLOURS} else 0.95 for pair in pairwise(rows))
+    heights = tuple(round(height, 2) for height in accumulate(gaps, initial=0.0))
+    return Layout("qwixx", variant, tuple(cells), heights, VARIANTS["classic"].sums)
 
 
+@cache
+def _variant_layout(name: str, zigzag: int | None) -> Layout:
+    variant = VARIANTS[name]
+    plain, frames = qwixx_layout(name, variant.rows), variant.framed(zigzag)
+    return replace(
+        plain,
+        cells=tuple(replace(cell, frame=frames.get(cell.name)) for cell in plain.cells),
+        sums=variant.sums,
+        mixed_colours=variant.mixed_colours,
+        zigzag=zigzag,
+    )
+
+
+@cache
 def _qwinto_layout() -> Layout:
     cells = []
     for row, (colour, columns) in enumerate(qwinto.COLUMNS.items()):
         for place, column in enumerate(columns, 1):
             kind = Kind.PENTAGON if qwinto.PENTAGONS.get(column) == colour else Kind.CIRCLE
-            cells.append(Cell(f"{colour}:{place}", kind, column - 1, row))
+            cells.append(Cell(named.Cell(colour, place), kind, column - 1, row))
     return Layout("qwinto", "classic", tuple(cells), (0, 1.35, 2.7), qwinto.SUMS)
 
 
-LAYOUTS = (
-    qwixx_layout("classic", qwixx.VARIANTS["classic"].rows),
-    qwixx_layout("mixed-colours", qwixx.VARIANTS["mixed-colours"].rows, mixed_colours=True),
-    qwixx_layout("mixed-numbers", qwixx.VARIANTS["mixed-numbers"].rows),
-    qwixx_layout("big-points", qwixx.VARIANTS["big-points"].rows, (0, 0.95, 1.9, 3.15, 4.1, 5.05)),
-    _qwinto_layout(),
+def layout_of(game: str, variant: str, zigzag: int | None = None) -> Layout:
+    if game == "qwinto":
+        return _qwinto_layout()
+    return _variant_layout(variant, (zigzag or 1) if VARIANTS[variant].zigzags else None)
+
+
+ALL_LAYOUTS = (
+    *(
+        layout_of("qwixx", name, zigzag)
+        for name, variant in VARIANTS.items()
+        for zigzag in [*variant.zigzags] or [0]
+    ),
+    layout_of("qwinto", "classic"),
 )
-
-
-def layout_of(game: str, variant: str) -> Layout:
-    return next(each for each in LAYOUTS if (each.game, each.variant) == (game, variant))
+# Those that vision tells from their print.
+LAYOUTS = tuple(
+    each for each in ALL_LAYOUTS if each.variant not in ("longo", "connected-steps", "bonus-b")
+)

@@ -99,5 +99,5 @@ def _blacked_out(sighting: Sighting, likeliest: dict[str, Mark]) -> set[str]:
         for cell in numbers
         if cell.column < last_cross.get(cell.row, 0) and likeliest[cell.name] is not Mark.CROSS
     ]
-    scribbled = {name for name in skipped if likeliest[name] is Mark.SCRIBBLED}
+    scribbled: set[str] = {name for name in skipped if likeliest[name] is Mark.SCRIBBLED}
     return scribbled if len(scribbled) >= max(3, 0.85 * len(skipped)) else set()

@@ -1,25 +1,32 @@
-"""The scorecard in the terminal. Crosses are bracketed, so it reads without colour too."""
+"""The scorecard in the terminal. It reads without colour: a cross is [ 5], or { 5} in a frame."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import IO
 
 from rich.console import Console
 from rich.text import Text
 
 from scanner.result import Result, ScoredSheet, Table
-from scanner.rules import Finding, QwintoSheet, QwixxSheet, qwinto, qwixx
+from scanner.rules import Finding, QwintoSheet, QwixxSheet
+from scanner.rules.cells import Cell, Space
+from scanner.rules.names import game_name, name_of
+from scanner.rules.sheet import Sheet
+from scanner.words import listed, t, tn
 
 from .hints import hinted
-from .text import counted, outcome, page_name, printable, sheet_name
+from .text import outcome, page_name, printable, sheet_name
 
 STATUS_STYLES = {"ok": "green", "note": "dim", "review": "yellow", "impossible": "red"}
 _ROW_STYLES = {"orange": "dark_orange", "purple": "medium_purple", "blue": "dodger_blue1"}
-_LABEL, _MARKS = 11, 50
+_MARKS = 50  # characters, at the least
 
 
 class Scorecards:
     def __init__(self, file: IO[str], per_photo: bool) -> None:
         self._file, self._console = file, Console(file=file, soft_wrap=True, highlight=False)
+        if self._console.legacy_windows:  # it would show the captured colour codes as text
+            self._console = Console(file=file, soft_wrap=True, highlight=False, color_system=None)
         self._per_photo = per_photo
         self._names: list[str] = []  # of the sheets in the game so far
 
@@ -31,9 +38,11 @@ class Scorecards:
 
     def _lines(self, result: Result) -> Iterator[Text]:
         if self._per_photo:
-            self._names = [f"Sheet {i + 1}" for i in range(len(result.sheets))]
+            self._names = [t("Sheet {number}", number=i + 1) for i in range(len(result.sheets))]
         else:
             self._names += [sheet_name(result, i) for i in range(len(result.sheets))]
+        if result.blank:
+            return
         if result.error:
             message = f": {printable(hinted(result.error))}\n"
             yield Text.assemble(
@@ -44,7 +53,7 @@ class Scorecards:
             yield from _scorecard(sheet_name(result, index), sheet)
         for unread in result.unread:
             message = f": {printable(unread.message)}\n"
-            yield Text.assemble((page_name(result), "bold"), "  ", ("not read", "red"), message)
+            yield Text.assemble((page_name(result), "bold"), "  ", (t("not read"), "red"), message)
         if result.table:
             yield from _standings(result.table, self._names)
         if result.page is None:
@@ -53,76 +62,95 @@ class Scorecards:
 
 def _scorecard(name: str, sheet: ScoredSheet) -> Iterator[Text]:
     marks = sheet.marks
-    game = marks.game.title() + ("" if marks.variant == "classic" else f" ({marks.variant})")
-    status = (sheet.status, f"bold {STATUS_STYLES[sheet.status]}")
-    yield Text.assemble((name, "bold"), f"  {game}  ", status)
-    flagged: set[str] = {cell for f in sheet.findings if f.severity != "note" for cell in f.cells}
-    if isinstance(marks, QwixxSheet):
-        yield from _qwixx_rows(marks, flagged)
-    if isinstance(marks, QwintoSheet):
-        yield from _qwinto_rows(marks, flagged)
-    boxes = [("[x]" if held else "[ ]", cell) for cell, held in marks.penalty_cells().items()]
-    label = "misthrows" if marks.game == "qwinto" else "penalties"
-    cells = (_cell(f"{box} ", "", cell in flagged) for box, cell in boxes)
-    yield _row(label, cells, marks.sums["penalties"])
-    written = f"written: {sheet.written['total']}" if "total" in sheet.written else ""
-    total = _row("total", [Text(written, "not bold dim")], sheet.total)
-    total.style = "bold"
-    yield total
-    if isinstance(marks, QwintoSheet) and marks.played:
-        other = marks.other_scoring
-        yield Text(f"  With --qwinto-scoring {other.scoring}: {other.total}", "dim")
+    status = (name_of(sheet.status), f"bold {STATUS_STYLES[sheet.status]}")
+    yield Text.assemble((name, "bold"), f"  {game_name(marks.game, marks.variant)}  ", status)
+    lines = list(_marks_and_points(sheet))
+    labels = max(11, *(len(label) + 2 for label, _, _ in lines))
+    width = max(_MARKS, *(len(text) for _, text, _ in lines))
+    for line, (label, text, points) in enumerate(lines, 1):
+        text.pad_right(width - len(text))
+        figure = "" if points is None else f"{points:5}"
+        yield Text.assemble(
+            f"  {label:{labels}}", text, figure, style="bold" * (line == len(lines))
+        )
+    for remark in _remarks(sheet):
+        yield Text(f"  {printable(remark)}", "dim")
     yield from _findings(sheet.findings)
     yield Text()
 
 
-def _qwixx_rows(marks: QwixxSheet, flagged: set[str]) -> Iterator[Text]:
+def _marks_and_points(sheet: ScoredSheet) -> Iterator[tuple[str, Text, int | None]]:
+    """Each line's label, marks and points, down to the total."""
+    marks, held, spaces = sheet.marks, sheet.marks.cells(), sheet.marks.spaces
+    flagged = {cell for f in sheet.findings if f.severity != "note" for cell in f.cells}
+    for row, cells in groupby(spaces, lambda cell: cell.row):
+        text = Text()
+        for cell in cells:
+            shown, style = _cell(marks, cell, spaces[cell], held[cell])
+            text.pad_right(4 * (spaces[cell].column - 1) - len(text))
+            text.append(
+                *((f"{shown[:-1]}?", "bold reverse") if cell in flagged else (shown, style))
+            )
+        if row != "penalty":
+            yield name_of(row), text, marks.sums.get(row)
+            continue
+        if isinstance(marks, QwintoSheet) and marks.scoring == "official":
+            yield name_of("bonuses"), Text(" + ".join(map(str, marks.bonuses))), sum(marks.bonuses)
+        for extra, points in marks.extras.items():
+            yield name_of(extra), Text(_earned_by(marks, extra), "dim"), points
+        label = "misthrows" if marks.game == "qwinto" else "penalties"
+        yield name_of(label), text, marks.sums["penalties"]
+    written = (
+        t("written: {total}", total=sheet.written["total"]) if "total" in sheet.written else ""
+    )
+    yield name_of("total"), Text(written, "not bold dim"), sheet.total
+
+
+def _cell(marks: Sheet, cell: Cell, space: Space, value: int | None) -> tuple[str, str]:
+    """Its text and style."""
+    if space.kind == "penalty":
+        return "[x] " if value else "[ ] ", ""
+    ink = marks.rules.inks.get(cell, cell.row) if isinstance(marks, QwixxSheet) else cell.row
+    colour = "" if space.kind == "bonus" else _ROW_STYLES.get(ink, ink)
+    if space.written_in:
+        shape = "<{:>2}>" if space.kind == "pentagon" else "({:>2})"
+        return shape.format("" if value is None else value), f"bold {colour}"
+    label = f"{space.printed:2}" if space.printed else t("lock")
+    if not value:
+        return f" {label} ", f"dim {colour}" + " underline" * bool(space.frame)
+    return f"{{{label}}}" if space.frame else f"[{label}]", f"bold reverse {colour}"
+
+
+def _earned_by(marks: Sheet, extra: str) -> str:
     held = marks.cells()
-    for row, printed in marks.printed.items():
-        labels = [f"{n:2}" for n in printed] + ["lock"] * (row in qwixx.COLOURS)
-        cells = []
-        for place, label in enumerate(labels, 1):
-            crossed = held[f"{row}:{place}"]
-            text, style = (f"[{label}]", "bold reverse") if crossed else (f" {label} ", "dim")
-            cells.append(_cell(text, f"{style} {_style(row)}", f"{row}:{place}" in flagged))
-        yield _row(row, cells, marks.sums.get(row))
+    crossed = [(cell, space) for cell, space in marks.spaces.items() if space.frame and held[cell]]
+    if extra == "steps":
+        return tn("{count} framed cross", "{count} framed crosses", len(crossed))
+    return listed(marks.describe(cell) for cell, space in crossed if space.frame == extra)
 
 
-def _qwinto_rows(marks: QwintoSheet, flagged: set[str]) -> Iterator[Text]:
-    for row, columns in qwinto.COLUMNS.items():
-        cells = [Text("    ")] * 12
-        for place, (column, number) in enumerate(zip(columns, marks.numbers[row], strict=True), 1):
-            shape = "<{:>2}>" if qwinto.PENTAGONS.get(column) == row else "({:>2})"
-            text, style = shape.format("" if number is None else number), _style(row)
-            cells[column - 1] = _cell(text, f"bold {style}", f"{row}:{place}" in flagged)
-        yield _row(row, cells, marks.points(row))
-    if marks.scoring == "official":
-        yield _row("bonuses", [Text(" + ".join(map(str, marks.bonuses)))], sum(marks.bonuses))
-
-
-def _style(row: str) -> str:
-    return "" if "-" in row else _ROW_STYLES.get(row, row)
-
-
-def _cell(text: str, style: str, flagged: bool) -> Text:
-    return Text(f"{text[:-1]}?", "bold reverse") if flagged else Text(text, style)
-
-
-def _row(label: str, cells: Iterable[Text], points: int | None) -> Text:
-    marks = Text().join(cells)
-    marks.pad_right(_MARKS - len(marks))
-    return Text.assemble(f"  {label:{_LABEL}}", marks, "" if points is None else f"{points:5}")
+def _remarks(sheet: ScoredSheet) -> Iterator[str]:
+    if isinstance(sheet.marks, QwintoSheet) and sheet.marks.played:
+        other = sheet.marks.other_scoring
+        option = f"--qwinto-scoring {other.scoring}"
+        yield t("With {option}: {total}", option=option, total=other.total)
+    if sheet.ruling:
+        ruled = t("The total was set by hand. The marks give {total}.", total=sheet.marks.total)
+        yield f"{ruled} {sheet.ruling.note}".strip()
+    elif sheet.accepted:
+        yield t("Accepted as it is.")
 
 
 def _findings(findings: Iterable[Finding]) -> Iterator[Text]:
     for finding in findings:
-        severity = (finding.severity, STATUS_STYLES[finding.severity])
+        severity = (name_of(finding.severity), STATUS_STYLES[finding.severity])
         yield Text.assemble("  ", severity, f": {printable(hinted(finding))}")
 
 
 def _standings(table: Table, names: list[str]) -> Iterator[Text]:
     yield Text(outcome(table, names.__getitem__), "bold")
     for index, place in table.places.items():
-        yield Text(f"  {place}. {names[index]}: {counted(table.totals[index], 'point')}")
+        points = tn("{count} point", "{count} points", table.totals[index])
+        yield Text(f"  {place}. {names[index]}: {points}")
     yield from _findings(table.findings)
     yield Text()

@@ -23,10 +23,11 @@ class Variant:
     most_crosses: int = 12  # that score in one colour
     closers: int = 1  # how many of a row's last numbers close it
     crosses_to_lock: int = 5
-    mixed_colours: bool = False
+    inks: Mapping[Cell, str] = field(default_factory=dict)  # where colours change along a row
     frames: Frames = field(default_factory=dict)
     zigzags: Mapping[int, Frames] = field(default_factory=dict)  # where the pads' frames differ
     extras: Extras | None = None
+    lucky_numbers: bool = False  # printed on the sheet; they score nothing
     free_crosses: bool = False  # which may close several rows at once
 
     @cached_property
@@ -44,6 +45,10 @@ class Variant:
     @cached_property
     def locks(self) -> dict[str, Cell]:
         return {colour: Cell(colour, len(self.rows[colour]) + 1) for colour in COLOURS}
+
+    @property
+    def mixed_colours(self) -> bool:
+        return bool(self.inks)
 
     @property
     def sums(self) -> tuple[str, ...]:
@@ -80,6 +85,11 @@ def _zigzag(start: int) -> Frames:
     return {Cell(wave[(start - 1 + i) % len(wave)], i + 1): "step" for i in range(len(UP))}
 
 
+def _runs(row: str, **lengths: int) -> dict[Cell, str]:
+    inks = [colour for colour, length in lengths.items() for _ in range(length)]
+    return {Cell(row, place): ink for place, ink in enumerate(inks, 1)}
+
+
 def _steps(crossed: Sequence[Frame], _rows: Collection[int], _penalties: int) -> dict[str, int]:
     return {"steps": triangle(len(crossed))}
 
@@ -102,7 +112,15 @@ _PAIRS: dict[Frame, dict[str, int]] = {
 
 VARIANTS = {
     "classic": Variant(_ROWS),
-    "mixed-colours": Variant(_ROWS, mixed_colours=True),
+    "mixed-colours": Variant(
+        _ROWS,
+        inks={
+            **_runs("red", yellow=3, blue=3, green=3, red=2),
+            **_runs("yellow", red=2, green=4, blue=2, yellow=3),
+            **_runs("green", blue=3, yellow=3, red=3, green=2),
+            **_runs("blue", green=2, red=4, yellow=2, blue=3),
+        },
+    ),
     "mixed-numbers": Variant(
         {
             "red": (10, 6, 2, 8, 3, 4, 12, 5, 9, 7, 11),
@@ -127,6 +145,7 @@ VARIANTS = {
         most_crosses=15,
         closers=2,
         crosses_to_lock=6,
+        lucky_numbers=True,
     ),
     "connected-steps": Variant(
         _ROWS, zigzags={start: _zigzag(start) for start in range(1, 7)}, extras=_steps

@@ -1,0 +1,61 @@
+"""The `serve` and `print` subcommands. Each imports what it needs, so that --help is instant."""
+
+import sys
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from .errors import UsageError
+from .output.text import printable
+from .rules.variants import VARIANTS
+from .words import Language, speaking
+
+if TYPE_CHECKING:
+    VariantName = str
+else:
+    VariantName = StrEnum("VariantName", {name: name for name in VARIANTS})
+
+
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    lan: Annotated[bool, Option("--lan", help="Let phones on this network connect.")] = False,
+    data: Annotated[
+        Path | None,
+        Option(
+            help="Where game nights are kept.", file_okay=False, show_default="user data folder"
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(min=1, help="Worker processes.", show_default="all cores")
+    ] = None,
+) -> None:
+    """Serve the web page and its API."""
+    import_module("scanner.api.server").serve("0.0.0.0" if lan else host, port, data, jobs)
+
+
+def print_sheets(
+    game: Annotated[Literal["qwixx", "qwinto"], Argument(help="Which game's sheets.")],
+    output: Annotated[Path, Option(help="The PDF to write.", dir_okay=False)],
+    variant: Annotated[VariantName, Option(help="For Qwixx.")] = "classic",
+    paper: Annotated[Literal["a4", "letter"], Option(case_sensitive=False)] = "a4",
+    per_page: Annotated[Literal["1", "2", "4", "6"], Option(help="Sheets on the page.")] = "4",
+    ink_saver: Annotated[bool, Option("--ink-saver", help="Black and white outlines.")] = False,
+    language: Annotated[Language, Option(help="Of the words on the sheets.")] = "en",
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an existing file.")] = False,
+) -> None:
+    """Make a PDF of blank score sheets."""
+    from .geometry.layouts import layout_of
+    from .output.printable import printable_pdf
+
+    if game == "qwinto" and variant != "classic":
+        raise UsageError("Only Qwixx has variants.")
+    if output.is_file() and not overwrite:
+        raise UsageError(f"{output} exists. Choose another name, or replace it with --overwrite.")
+    with speaking(language):
+        pdf = printable_pdf(layout_of(game, str(variant)), paper, int(per_page), ink_saver)
+    output.write_bytes(pdf)
+    print(printable(f"Wrote {output}."), file=sys.stderr)
