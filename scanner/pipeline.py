@@ -8,6 +8,7 @@ from .errors import BadFile, PageError
 from .interpret.reading import interpret
 from .options import DEFAULTS, Options
 from .pages import Document, Source, open_document
+from .pages.blank import is_blank
 from .result import Corners, Game, Result, ScoredSheet, Unread
 from .vision.search import find_sheets
 from .vision.sighting import Sighting
@@ -21,6 +22,7 @@ _NO_SHEET = PageError(
         "sharp and without glare."
     ),
 )
+_BLANK = PageError("no-sheet", Phrase("The page is blank."))
 _UNREAD = {
     Verdict.UNSUPPORTED: (
         "unsupported-sheet",
@@ -38,9 +40,10 @@ _UNREAD = {
 
 
 def scan(source: Source, options: Options = DEFAULTS) -> list[Result]:
-    """Scores every sheet in a path, a file's bytes or an RGB array: one result for each page.
+    """Scores every sheet in a file or an image: one result for each page.
 
-    Bad input gives a result with an `error`, never an exception.
+    `source` is a path, a file's bytes, an open binary file, a Pillow image or an RGB array; another
+    type raises TypeError. A bad file gives a result with an `error`, never an exception.
     """
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
     try:
@@ -54,6 +57,8 @@ def read_page(document: Document, name: str, page: int, options: Options) -> Res
     result = Result(name, page, document.count)
     try:
         photo = document.page(page)
+        if document.count > 1 and is_blank(photo):
+            return replace(result, error=_BLANK, blank=True)
         sightings = find_sheets(photo)
     except BadFile as bad:
         return replace(result, error=bad.error)

@@ -3,6 +3,7 @@
 import io
 import os
 import struct
+import zipfile
 import zlib
 
 import numpy as np
@@ -11,11 +12,13 @@ import pytest
 from helpers import ROOT, encoded, pdf_of, sample
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
 from models.generator.samples import QWIXX_73
 from scanner import Options, pages, scan
+from scanner.pages import images
+from scanner.pages.blank import is_blank
 from scanner.pages.decoding import PIXEL_BUDGET
 
 PHOTO = Image.open(io.BytesIO(sample("qwixx-73").read_bytes())).convert("RGB")
@@ -55,7 +58,35 @@ def sixteen_bit():
     return Image.fromarray(np.asarray(PHOTO.convert("L"), np.uint16) * 257)
 
 
+def from_a_feeder(height):
+    """A JPEG with a stand-in for its height, which comes last."""
+    at = JPEG.index(b"\xff\xc0") + 5
+    return JPEG[:at] + height + JPEG[at + 2 : -2] + b"\xff\xdc\0\4" + JPEG[at : at + 2] + JPEG[-2:]
+
+
+def with_stray_bytes(jpeg):
+    return jpeg.replace(b"\xff\xda", b"\1\2\3\xff\xda", 1)
+
+
+def zipped(content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("sheets.pdf", content)
+    return file.getvalue()
+
+
+def cut(content):
+    return content[: len(content) * 9 // 10]
+
+
 FORMS = {
+    "no end marker": lambda: JPEG[:-2],
+    "a trailer for an end marker": lambda: JPEG[:-2] + b"Image_UTC_Data" * 9,
+    "stray bytes": lambda: with_stray_bytes(JPEG),
+    "damaged exif": lambda: encoded(PHOTO, "JPEG", dpi=(72, 72), exif=b"Exif" + bytes(40)),
+    "damaged exif in a png": lambda: encoded(PHOTO, "PNG", exif=bytes(40), compress_level=1),
+    "height 0": lambda: from_a_feeder(b"\0\0"),
+    "height 65535": lambda: from_a_feeder(b"\xff\xff"),
+    "pdf after a blank line": lambda: b"\r\n" + pdf_of("qwixx-73"),
     "progressive": lambda: encoded(PHOTO, "JPEG", progressive=True),
     "cmyk": lambda: encoded(PHOTO.convert("CMYK"), "JPEG"),
     "grey border": lambda: encoded(ImageOps.expand(PHOTO, 64, (128, 128, 128)), "JPEG"),
@@ -78,10 +109,84 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_reads_the_same_whatever_its_name(tmp_path, form):
+def test_every_form_reads_the_same_whatever_its_name(tmp_path, capfd, form):
     (path := tmp_path / "photo.jpg").write_bytes(FORMS[form]())
     (result,) = scan(path)
     assert [(sheet.marks, sheet.status) for sheet in result.sheets] == [(QWIXX_73, "ok")]
+    assert capfd.readouterr() == ("", "")
+
+
+def pixels(content, page=1):
+    with pages.open_document(content, Options()) as document:
+        return document.page(page).at_least(1).astype(int)
+
+
+def test_an_open_file_or_a_pillow_image_is_scanned_and_left_open():
+    exif = Image.Exif()
+    exif[0x0112] = 2
+    mirrored = Image.open(io.BytesIO(encoded(ImageOps.mirror(PHOTO), "JPEG", exif=exif)))
+    with sample("qwixx-73").open("rb") as file:
+        for source in (file, file, PHOTO, mirrored, mirrored):
+            assert scan(source)[0].sheets[0].marks == QWIXX_73
+
+
+@pytest.mark.parametrize("source", [None, 7, ["photo.jpg"], io.StringIO()])
+def test_any_other_type_is_named(source):
+    with pytest.raises(TypeError, match=f"not {type(source).__name__}"):
+        scan(source)
+
+
+@pytest.mark.parametrize("format", ["PNG", "WEBP", "TIFF"])
+@pytest.mark.parametrize("orientation", STORED_AS)
+def test_every_orientation_gives_the_same_pixels(format, orientation):
+    exif, small = Image.Exif(), PHOTO.reduce(20)
+    exif[0x0112] = orientation
+    content = encoded(small.transpose(STORED_AS[orientation]), format, exif=exif, lossless=True)
+    assert np.array_equal(pixels(content), small)
+
+
+@pytest.mark.parametrize("format", ["TIFF", "PNG", "JPEG"])
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_unequal_resolutions_are_applied(format, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    stored = PHOTO.transpose(STORED_AS[6]) if orientation == 6 else PHOTO
+    stretched = pixels(encoded(stored.reduce((2, 4)), format, dpi=(200, 100), exif=exif))
+    assert np.abs(stretched - PHOTO.reduce(2)).mean() < 7
+
+
+@pytest.mark.parametrize("form", ["png", "16-bit png", "transparent", "palette", "heic"])
+def test_an_image_reduced_strip_by_strip_is_the_same_picture(monkeypatch, form):
+    whole = Image.fromarray(pixels(content := FORMS[form]()).astype(np.uint8))
+    monkeypatch.setattr(images, "PIXEL_BUDGET", whole.width * whole.height / 8)
+    monkeypatch.setattr(images, "STRIP_PIXELS", 50_000)
+    assert np.array_equal(pixels(content), whole.reduce(3))
+
+
+def scanned(strength, light=1.0, blur=0, side=800):
+    """A4 with punched holes, dust and grain, and a sheet on it at this strength."""
+    page = Image.new("RGB", (1240, 1754), "white")
+    page.paste(ImageOps.contain(PHOTO, (side, side)), (200, 200))
+    page = Image.blend(Image.new("RGB", page.size, "white"), page, strength)
+    for x, y, radius in ((70, 640, 18), (70, 1110, 18), (500, 1200, 2), (900, 1500, 1)):
+        ImageDraw.Draw(page).circle((x, y), radius, "black")
+    grain = np.random.default_rng(0).normal(0, 3, (1754, 1240, 1))
+    page = np.asarray(page.filter(ImageFilter.GaussianBlur(blur))) * 0.95 * light + grain
+    return images.from_array(page.clip(0, 255).astype(np.uint8), Options())
+
+
+@pytest.mark.parametrize("show_through", [0, 0.1, 0.2])
+def test_a_bare_back_is_blank_even_with_show_through(show_through):
+    assert is_blank(scanned(show_through))
+
+
+@pytest.mark.parametrize(
+    "how",
+    [{"strength": 0.35}, {"light": 0.15}, {"light": 0}, {"blur": 12}, {"side": 200}],
+    ids=["faint", "dim", "black", "blurred", "small"],
+)
+def test_a_poor_picture_of_a_sheet_is_never_blank(how):
+    assert not is_blank(scanned(**{"strength": 1} | how))
 
 
 @pytest.mark.parametrize(
@@ -118,6 +223,14 @@ def test_each_page_gets_a_result(format):
         (lambda: JPEG[: len(JPEG) * 9 // 10].ljust(len(JPEG) * 2, b"\0"), "truncated"),
         (lambda: JPEG[: len(JPEG) * 9 // 10] + b"\xff\xd9", "truncated"),
         (lambda: JPEG[:30], "truncated"),
+        (lambda: cut(JPEG) + encoded(PHOTO.reduce(4), "JPEG"), "truncated"),
+        (lambda: cut(with_stray_bytes(JPEG)), "truncated"),
+        (lambda: cut(FORMS["progressive"]()), "truncated"),
+        (lambda: zipped(blank_pdf()), "Unpack it"),
+        (lambda: b"Dear club, see below.\n" + blank_pdf(), "not an image"),
+        (lambda: encoded(PHOTO.reduce(8), "TIFF", tiffinfo={50706: b"\1\4\0\0"}), "DNG"),
+        (lambda: b"\xff\x0a" + bytes(99), "JPEG XL"),
+        (lambda: b"\0\0\0\x14ftypqt  " + bytes(99), "video"),
         (lambda: HEIC[: len(HEIC) // 2], "truncated"),
         *((lambda f=f: FORMS[f]()[:20_000], "truncated") for f in ("png", "bmp", "tiff", "pdf")),
         (lambda: FORMS["webp"]()[:5000], "truncated"),
@@ -132,9 +245,21 @@ def test_a_bad_file_names_its_cause(content, cause):
 
 
 def test_what_is_not_a_file_is_an_error_too(tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-    for name, cause in (("missing", "No such file"), ("pipe", "pipe"), (".", "folder")):
+    for name, cause in (("missing", "cannot be opened"), (".", "folder")):
         assert cause in scan(tmp_path / name)[0].error.message
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Windows has no such pipes")
+def test_a_pipe_is_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert "pipe" in scan(tmp_path / "pipe")[0].error.message
+
+
+def test_a_format_that_needs_more_memory_has_a_lower_limit():
+    small = encoded(PHOTO.reduce(20), "JPEG", progressive=True, subsampling=0)
+    at = small.index(b"\xff\xc2") + 5
+    error = scan(small[:at] + struct.pack(">HH", 14_000, 14_000) + small[at + 4 :])[0].error
+    assert error.code == "too-large" and "178 megapixels" in error.message
 
 
 def test_a_huge_image_is_refused_from_its_header_alone():

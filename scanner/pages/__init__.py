@@ -9,23 +9,22 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
+from PIL import Image as Pillow
 
 from scanner.errors import BadFile
 from scanner.geometry.arrays import Image
 from scanner.options import Options
+from scanner.words import Phrase
 
-from .decoding import Document, decoding, too_large
-from .images import from_array, open_images
+from .decoding import Document, decoding
+from .images import from_array, from_pillow, open_heif, open_images
 from .jpeg import open_jpeg
+from .kinds import HEAD, readable_kind
 from .pdf import open_pdf
 
 __all__ = ["Document", "Source", "open_document"]
 
-Source = str | os.PathLike[str] | bytes | Image
-
-FORMATS = "JPEG, PNG, HEIC, AVIF, WebP, BMP, TIFF or PDF"
-_SIGNATURES = {b"\xff\xd8\xff": "JPEG", b"\x89PNG": "PNG", b"BM": "BMP", b"GIF8": "GIF"}
-_SIGNATURES |= dict.fromkeys((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"), "TIFF")
+Source = str | os.PathLike[str] | bytes | IO[bytes] | Pillow.Image | Image
 
 
 @contextmanager
@@ -34,56 +33,57 @@ def open_document(source: Source, options: Options) -> Iterator[Document]:
     if isinstance(source, np.ndarray):
         yield Document(1, lambda _: from_array(source, options))
         return
+    if isinstance(source, Pillow.Image):
+        yield Document(1, lambda _: from_pillow(source, options))
+        return
     with ExitStack() as stack:
+        file = _seekable(source, stack)
         with decoding("file"):
-            file = stack.enter_context(_open(source))
-            size, _, head = file.seek(0, io.SEEK_END), file.seek(0), file.read(1024)
-            kind = _kind_of(head)
+            size, _, head = file.seek(0, io.SEEK_END), file.seek(0), file.read(HEAD)
+        kind = readable_kind(head)
         if kind not in ("PDF", "TIFF") and size > options.max_megabytes * 1e6:
-            raise too_large(f"is over {options.max_megabytes:g} MB", "--max-megabytes")
+            most = f"{options.max_megabytes:g}"
+            message = Phrase("The file is over {most} MB. Make it smaller.", most=most)
+            raise BadFile(message, "too-large", "max_megabytes")
         with decoding(kind):
             file.seek(0)
-            if kind == "PDF":
-                document = open_pdf(file, stack)
-            else:
-                document = (
-                    open_jpeg(file.read(), options)
-                    if kind == "JPEG"
-                    else open_images(file, kind, options)
-                )
+            match kind:
+                case "PDF":
+                    document = open_pdf(file, options, stack)
+                case "JPEG":
+                    document = open_jpeg(file.read(), options)
+                case "HEIF":
+                    document = open_heif(file, options)
+                case _:
+                    document = open_images(file, kind, options)
         if document.count > options.max_pages:
-            raise too_large(f"has over {options.max_pages:,} pages", "--max-pages")
+            message = Phrase("The file has over {most} pages. Split it.", most=options.max_pages)
+            raise BadFile(message, "too-large", "max_pages")
         yield document
 
 
-def _open(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
+def _seekable(source: str | os.PathLike[str] | bytes | IO[bytes], stack: ExitStack) -> IO[bytes]:
     if isinstance(source, bytes | bytearray | memoryview):
         return io.BytesIO(source)
-    path = Path(source)
+    if isinstance(source, str | os.PathLike):
+        return stack.enter_context(_opened(Path(source)))
+    if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+        raise TypeError(
+            "Expected a path, bytes, a file opened in binary mode, a Pillow image or a NumPy "
+            f"array, not {type(source).__name__}."
+        )
+    return source if source.seekable() else io.BytesIO(source.read())
+
+
+def _opened(path: Path) -> IO[bytes]:
     try:
+        if path.is_dir():
+            os.listdir(path)  # names the cause, if it is one that a walk could not enter
+            raise BadFile(Phrase("This is a folder, not a file."))
         if not stat.S_ISREG(path.stat().st_mode):  # opening a pipe would wait for ever
-            raise BadFile(
-                f"This is a {'folder' if path.is_dir() else 'device or pipe'}, not a file."
-            )
+            raise BadFile(Phrase("This is a device or pipe, not a file."))
         return path.open("rb")
-    except OSError as error:
-        raise BadFile(f"The file cannot be opened: {error.strerror}. Check the path.") from error
-
-
-def _kind_of(head: bytes) -> str:
-    if not head:
-        raise BadFile("The file is empty. Copy or download it again.")
-    for signature, kind in _SIGNATURES.items():
-        if head.startswith(signature):
-            return kind
-    if head[8:12] == b"WEBP":
-        return "WEBP"
-    if head[4:8] == b"ftyp":
-        brands = head[8 : int.from_bytes(head[:4])]
-        if b"avif" in brands or b"avis" in brands:
-            return "AVIF"
-        if any(brand in brands for brand in (b"hei", b"hev", b"mif1", b"msf1")):
-            return "HEIF"
-    if b"%PDF-" in head:
-        return "PDF"
-    raise BadFile(f"This is not an image. Use a {FORMATS} file.")
+    except (OSError, ValueError) as error:
+        cause = str(getattr(error, "strerror", error))
+        message = Phrase("The file cannot be opened: {cause}. Check the path.", cause=cause)
+        raise BadFile(message) from error

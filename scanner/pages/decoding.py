@@ -13,10 +13,12 @@ from PIL import UnidentifiedImageError
 from scanner.errors import BadFile
 from scanner.geometry.arrays import Image
 from scanner.geometry.photo import Photo
-from scanner.options import Options
+from scanner.options import DEFAULTS, Options
+from scanner.words import Phrase
 
 FIRST_DECODE = 1000  # pixels on the long side: enough to read a sheet that fills half the frame
 PIXEL_BUDGET = 24e6  # larger pictures are reduced; six sheets are easily read at this size
+USUAL_COST = 5  # bytes that a decoder may hold for a pixel: 1.25 GB at the default limit
 # PDFium is not thread-safe, and Pillow's pixel limit is a global.
 LOCK = threading.RLock()
 
@@ -34,30 +36,39 @@ def decoding(kind: str) -> Iterator[None]:
         limit, Pillow.MAX_IMAGE_PIXELS = Pillow.MAX_IMAGE_PIXELS, None
         try:
             yield
-        except BadFile:
+        except (BadFile, ImportError):
             raise
         except MemoryError as error:
-            raise BadFile("The image does not fit in memory. Reduce it.", "too-large") from error
+            message = Phrase("The image does not fit in memory. Reduce it.")
+            raise BadFile(message, "too-large") from error
         except Exception as error:
             if "password" in str(error).lower():
-                raise BadFile("The PDF is encrypted. Save a copy without a password.") from error
+                message = Phrase("The PDF is encrypted. Save a copy without a password.")
+                raise BadFile(message) from error
             headless = isinstance(error, UnidentifiedImageError | SyntaxError)
             cause = "no valid header" if headless else str(error)
-            message = f"The {kind} is truncated or damaged ({cause.strip(' .')}). Copy it again."
+            message = Phrase(
+                "The file is truncated or damaged ({cause}). Copy it again.",
+                cause=f"{kind}: {cause.strip(' .')}",
+            )
             raise BadFile(message) from error
         finally:
             Pillow.MAX_IMAGE_PIXELS = limit
 
 
-def check_pixels(width: int, height: int, options: Options) -> None:
-    if width * height > options.max_megapixels * 1e6:
-        excess = f"is {width:,} by {height:,}, over {options.max_megapixels:g} megapixels"
-        raise too_large(excess, "--max-megapixels")
-
-
-def too_large(excess: str, option: str) -> BadFile:
-    advice = f"Make it smaller or, on the command line, raise {option}."
-    return BadFile(f"The file {excess}. {advice}", "too-large")
+def check_pixels(width: int, height: int, options: Options, cost: float = 0) -> None:
+    """Refuses too many pixels: sooner where the decoder's `cost`, in bytes for each, is high."""
+    most = options.max_megapixels
+    if cost > USUAL_COST:
+        most = min(most, max(most, DEFAULTS.max_megapixels) * USUAL_COST // cost)
+    if width * height > most * 1e6:
+        message = Phrase(
+            "The image is {width} by {height}, over {most} megapixels. Make it smaller.",
+            width=width,
+            height=height,
+            most=f"{most:g}",
+        )
+        raise BadFile(message, "too-large", "max_megapixels")
 
 
 def lazy_photo(width: int, height: int, kind: str, decode: Callable[[float], Image]) -> Photo:

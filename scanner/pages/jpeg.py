@@ -1,52 +1,64 @@
 """Decodes JPEG, the one image format that can be reduced while it is decoded."""
 
 import io
+import re
+from math import ceil
 
-import cv2
 import numpy as np
+import simplejpeg
 from PIL.JpegImagePlugin import JpegImageFile
 
-from scanner.errors import BadFile
 from scanner.geometry.arrays import Image
 from scanner.options import Options
 
 from .decoding import Document, check_pixels, lazy_photo
+from .upright import pose_of
 
-# The "grayscale" flags only set the scale; the colour ones would also ask for BGR.
-_REDUCED = {
-    8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
-    4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
-    2: cv2.IMREAD_REDUCED_GRAYSCALE_2,
-    1: 0,
-}
-_RGB_AS_STORED = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION
-# By EXIF orientation: whether to transpose, and then which way to flip.
-_TRANSPOSED, _FLIPS = (5, 6, 7, 8), {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
+_END = b"\xff\xd9"
+# Those of libjpeg's warnings that mean lost pixels. The others are about untidy files.
+_LOST = re.compile("premature end|bad (Huffman|arithmetic) code|instead of RST")
+_LATE_HEIGHT = re.compile(rb"\xff\xdc\0\x04(..)\xff\xd9", re.DOTALL)
+_NO_HEIGHT = re.compile(rb"(?<=\xff[\xc0-\xc2]\0.\x08)(\0\0|\xff\xff)", re.DOTALL)
 
 
 def open_jpeg(data: bytes, options: Options) -> Document:
-    """Pillow reads the header and judges damage; OpenCV decodes, in two thirds of the time."""
-    stream = io.BytesIO(data)
-    header = JpegImageFile(stream)  # `Image.open` would first load four other formats
-    check_pixels(*header.size, options)
-    # An interrupted copy can be padded with zeros, which the decoder would take for picture.
-    end = data.rfind(b"\xff\xd9", stream.tell())
-    if end < 0:
-        raise BadFile("The JPEG is truncated: its end is missing. Copy it again.")
-    orientation = header.getexif().get(0x0112, 1)
+    # An interrupted copy can be padded with zeros, which would be taken for picture. And given
+    # an end marker, the decoder complains of a missing end only if pixels are missing too.
+    data = _with_height(data.rstrip(b"\0").removesuffix(_END) + _END)
+    header = JpegImageFile(io.BytesIO(data))  # `Image.open` would first load four other formats
+    check_pixels(*header.size, options, _cost(header))
+    pose = pose_of(header)
 
     def decode(zoom: float) -> Image:
-        flags = next(flags for factor, flags in _REDUCED.items() if zoom * factor <= 1)
-        image = cv2.imdecode(np.frombuffer(data, np.uint8), flags | _RGB_AS_STORED)
-        if image is None:
-            raise ValueError("its data cannot be decoded")
-        # Where the end marker comes early, the rest is left grey. Without it, Pillow objects.
-        if (image[-1, -1] == 128).all() and not header.info.get("progressive"):
-            unended = JpegImageFile(io.BytesIO(data[:end] + bytes(64)))
-            unended.draft("L", (1, 1))
-            unended.load()
-        image = cv2.transpose(image) if orientation in _TRANSPOSED else image
-        return cv2.flip(image, _FLIPS[orientation]) if orientation in _FLIPS else image
+        factor = next(factor for factor in (8, 4, 2, 1) if zoom * factor <= 1)
+        return pose.applied(_decoded(data, header.width, header.height, factor))
 
-    width, height = header.size[::-1] if orientation in _TRANSPOSED else header.size
-    return Document(1, lambda _: lazy_photo(width, height, "JPEG", decode))
+    return Document(1, lambda _: lazy_photo(*pose.size(*header.size), "JPEG", decode))
+
+
+def _with_height(data: bytes) -> bytes:
+    """A sheet feeder learns the height last, and puts it in a DNL marker that libjpeg ignores."""
+    late = _LATE_HEIGHT.fullmatch(data[-8:])
+    return _NO_HEIGHT.sub(lambda _: late[1], data, count=1) if late else data
+
+
+def _cost(header: JpegImageFile) -> float:
+    """A progressive file is held whole, at two bytes a sample, however small it is decoded."""
+    samples = [across * down for _, across, down, _ in header.layer]
+    return 2 * sum(samples) / max(samples) + 1 if header.info.get("progressive") else 0
+
+
+def _decoded(data: bytes, width: int, height: int, factor: int) -> Image:
+    try:
+        least = {"min_width": ceil(width / factor), "min_height": ceil(height / factor)}
+        return np.asarray(simplejpeg.decode_jpeg(data, strict=True, **least), np.uint8)
+    except ValueError as complaint:
+        if _LOST.search(str(complaint)):
+            raise
+    untidy = JpegImageFile(io.BytesIO(data))
+    untidy.draft("RGB", (max(1, width // factor), max(1, height // factor)))
+    image = np.asarray(untidy.convert("RGB"))
+    # libjpeg tells only its first complaint, but it fills what is missing with this grey.
+    if (image[-1, -1] == 128).all():
+        raise ValueError("premature end of data")
+    return image

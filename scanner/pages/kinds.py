@@ -1,0 +1,47 @@
+"""Tells a file's kind from how it starts, whatever its name."""
+
+import re
+
+from scanner.errors import BadFile
+from scanner.words import Phrase
+
+HEAD = 1024  # bytes that are enough to tell
+
+# In order: a camera's raw file starts like a TIFF, and a video like a HEIF.
+_STARTS = {
+    "JPEG": rb"\xff\xd8\xff",
+    "PNG": rb"\x89PNG",
+    "BMP": rb"BM",
+    "GIF": rb"GIF8",
+    "WEBP": rb"RIFF....WEBP",
+    "PDF": rb"(\xef\xbb\xbf)?[\s\0]*%PDF-",
+    "raw": rb"II\*\0....CR|IIR[OS]|IIU\0|FUJIFILMCCD|....ftypcrx",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+    "AVIF": rb"....ftyp(....){0,8}avi[fs]",
+    "HEIF": rb"....ftyp(....){0,8}(hei[cxms]|hev[cxms]|mif1|msf1)",
+    "video": rb"\0...(ftyp|moov|mdat|wide)|RIFF....AVI |\x1aE\xdf\xa3",
+    "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
+    "zip": rb"PK\x03\x04",
+}
+REFUSALS = {
+    "raw": Phrase(
+        "This is a camera's raw file, such as DNG. Export it as a JPEG from your photo program."
+    ),
+    "video": Phrase("This is a video. Use a photo."),
+    "JPEG XL": Phrase("JPEG XL cannot be read. Export it as a JPEG from your photo program."),
+    "zip": Phrase("This is a zip archive. Unpack it, and score the files inside."),
+    "": Phrase("This is not an image. Use a JPEG, PNG, HEIC, AVIF, WebP, BMP, TIFF or PDF file."),
+}
+
+
+def kind_of(head: bytes) -> str:
+    """A key of `_STARTS`, or "" for any other file."""
+    return next((kind for kind, start in _STARTS.items() if re.match(start, head, re.DOTALL)), "")
+
+
+def readable_kind(head: bytes) -> str:
+    if not head:
+        raise BadFile(Phrase("The file is empty. Copy or download it again."))
+    if (kind := kind_of(head)) in REFUSALS:
+        raise BadFile(REFUSALS[kind])
+    return kind
