@@ -3,12 +3,16 @@
 import sys
 from contextlib import nullcontext
 
+from .batch.files import holds_results
 from .batch.processes import head_start
 
 
 def main() -> None:
-    will_scan = sys.argv[1:2] == ["score"] and "--help" not in sys.argv
-    with head_start() if will_scan else nullcontext():
+    command, arguments = sys.argv[1:2], sys.argv[2:]
+    will_scan = command == ["score"] and "--help" not in arguments
+    with (
+        head_start() if will_scan and not any(map(holds_results, arguments[:20])) else nullcontext()
+    ):
         from . import cli
 
         cli.main()

@@ -1,6 +1,10 @@
 """The `rollscan` command. Each subcommand imports what it needs, so that --help is instant."""
 
+import errno
+import glob
 import io
+import os
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,8 +15,10 @@ from typer import Argument, Option
 from . import __version__, commands
 from .errors import RollscanError, UsageError
 from .options import DEFAULTS, Options
+from .output.logs import show_log
 from .output.text import printable
 from .rules.qwinto import MOST_SKIP_PENALTY, Scoring
+from .words import Language, speaking
 
 app = typer.Typer(
     help="Scores photographed Qwixx and Qwinto sheets, offline.",
@@ -22,6 +28,12 @@ app = typer.Typer(
 )
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes.", show_default="all cores")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an existing file.")]
+Players = Annotated[
+    Path | None, Option(help="The names to choose from, one a line.", dir_okay=False)
+]
+Speaks = Annotated[Language, Option(help="Of the messages.")]
+Verbose = Annotated[bool, Option("--verbose", help="Log each page, and any fault's traceback.")]
+Results = Annotated[Path, Argument(help="What `score --output FILE.jsonl` wrote.", dir_okay=False)]
 
 
 def _limit(help: str) -> typer.models.OptionInfo:
@@ -48,7 +60,7 @@ def _before_any_command(
 def score(
     paths: Annotated[list[str], Argument(help="Photos, scans, PDFs, folders, or edited results.")],
     format: Annotated[
-        Literal["table", "jsonl", "csv"] | None,
+        Literal["table", "jsonl", "json", "csv"] | None,
         Option(help="How to write the results.", show_default="table, or by --output's ending"),
     ] = None,
     output: Annotated[Path | None, Option(help="Write the results here.", dir_okay=False)] = None,
@@ -57,13 +69,27 @@ def score(
         Option(help="Save each sheet with its reading in this folder.", file_okay=False),
     ] = None,
     report: Annotated[Path | None, Option(help="Write one HTML page.", dir_okay=False)] = None,
-    delimiter: Annotated[str, Option(help="For CSV: ';' where Excel expects that.")] = ",",
+    standings: Annotated[
+        Path | None, Option(help="Write each player's sum, as CSV.", dir_okay=False)
+    ] = None,
+    delimiter: Annotated[
+        str | None, Option(help="For CSV: ';' where Excel expects that.", show_default=",")
+    ] = None,
     overwrite: Overwrite = False,
     resume: Annotated[bool, Option("--resume", help="Continue a JSON Lines --output.")] = False,
     game_per: Annotated[
-        Literal["photo", "folder", "run"] | None,
-        Option(help="Which sheets belong to one game.", show_default="photo"),
+        str | None,
+        Option(
+            help="Which sheets are one game: a photo's, a folder's, the run's, or every N.",
+            metavar="photo|folder|run|N",
+            show_default="photo",
+        ),
     ] = None,
+    name_from: Annotated[
+        Literal["file"] | None, Option(help="Anna.jpg holds Anna's sheet.")
+    ] = None,
+    players: Players = None,
+    language: Speaks = "en",
     strict: Annotated[bool, Option("--strict", help="Exit 1 unless every sheet is ok.")] = False,
     qwinto_scoring: Annotated[
         Scoring | None, Option(help="'highest' is the simplified rules.", show_default="official")
@@ -73,21 +99,21 @@ def score(
         Option(min=0, max=MOST_SKIP_PENALTY, help="With 'highest': points off for a skipped cell."),
     ] = None,
     jobs: Jobs = None,
+    verbose: Verbose = False,
     max_megabytes: Annotated[float, _limit("For an image file.")] = DEFAULTS.max_megabytes,
     max_megapixels: Annotated[float, _limit("For an image.")] = DEFAULTS.max_megapixels,
     max_pages: Annotated[int, _limit("For a PDF or TIFF.")] = DEFAULTS.max_pages,
     timeout: Annotated[float, _limit("Seconds for one page.")] = DEFAULTS.timeout,
 ) -> None:
     """Score sheets in photos, scans or folders."""
-    from .batch.run import Format, Run, usual_grouping
+    from .batch.run import Run
+    from .output.formats import delimiter_of, format_of
 
-    delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
-    if delimiter not in (",", ";", "\t", "|"):
-        raise UsageError("--delimiter must be ',', ';', '|' or 'tab'.")
-    by_ending: dict[str, Format] = {".jsonl": "jsonl", ".csv": "csv"}
+    show_log(verbose)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     overrides = {"scoring": qwinto_scoring, "skip_penalty": skip_penalty}
-    summary = Run(
-        paths=paths,
+    run = Run(
+        paths=_expanded(paths) if sys.platform == "win32" else paths,
         options=Options(
             qwinto_scoring=qwinto_scoring or "official",
             skip_penalty=skip_penalty or 0,
@@ -98,19 +124,53 @@ def score(
             pictures="annotated" if annotate or report else None,
         ),
         qwinto_overrides={name: value for name, value in overrides.items() if value is not None},
-        format=format or by_ending.get(output.suffix.lower() if output else "", "table"),
-        delimiter=delimiter,
+        format=format or format_of(output),
+        delimiter=delimiter_of(delimiter, output),
         output=output,
         annotate=annotate,
         report=report,
+        standings=standings,
+        players=players,
+        name_from_file=name_from == "file",
         overwrite=overwrite,
         resume=resume,
-        game_per=game_per or usual_grouping(paths),
+        game_per=_game_per(game_per),
         jobs=jobs,
-    )()
-    if summary.pages > 1 or summary.passed_over or output:
-        print(summary, file=sys.stderr)
+    )
+    with speaking(language):
+        summary = run()
+        if summary.pages > 1 or summary.passed_over or output or standings:
+            print(summary, file=sys.stderr)
+    if summary.faults and not verbose:
+        print("rollscan: for a report of its fault, run again with --verbose.", file=sys.stderr)
     raise typer.Exit(1 if summary.errors or (strict and not summary.all_ok) else 0)
+
+
+def _game_per(text: str | None) -> Literal["photo", "folder", "run"] | int | None:
+    match text:
+        case None | "photo" | "folder" | "run":
+            return text
+        case _ if text.isdecimal() and len(text) < 9 and int(text) > 0:
+            return int(text)
+    raise UsageError("--game-per must be photo, folder, run, or the number of sheets in a game.")
+
+
+def _expanded(paths: list[str]) -> list[str]:
+    """Windows leaves * and ? to the program. Brackets are common in names, as in photo[1].jpg."""
+    patterns = {path: os.path.expanduser(path).replace("[", "[[]") for path in paths}
+    return [
+        file
+        for path in paths
+        for file in sorted(glob.glob(patterns[path], recursive=True)) or [path]
+    ]
+
+
+@app.command()
+def measure(results: Results) -> None:
+    """Compare the first readings in a reviewed file with the settled ones."""
+    from .batch.measure import measure
+
+    print(measure(results))
 
 
 app.command()(commands.serve)
@@ -121,11 +181,14 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name the console cannot spell
     try:
-        app()
+        app(windows_expand_args=False)
     except RollscanError as error:
         print(printable(f"rollscan: {error}"), file=sys.stderr)
         sys.exit(2)
     except OSError as error:
-        cause = f"cannot write {error.filename or 'the results'}: {error.strerror}."
+        if error.errno == errno.EINVAL and not error.filename:  # how Windows says "closed pipe"
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+            sys.exit(1)
+        cause = f"cannot write {error.filename or 'standard output'}: {error.strerror}."
         print(printable(f"rollscan: {cause}"), file=sys.stderr)
         sys.exit(2)

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 
 import psutil
@@ -15,6 +16,8 @@ import scanner
 from scanner.batch import pool, processes
 from scanner.batch.files import Listing
 from scanner.batch.stored import rescore
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals or /dev/full")
 
 
 @pytest.fixture
@@ -53,6 +56,14 @@ def test_folders_are_walked_in_natural_order_without_the_clutter(tmp_path):
     assert (listing.files, listing.passed_over) == ([str(tmp_path / name) for name in wanted], 6)
 
 
+def test_videos_and_sidecars_are_passed_over_and_counted(tmp_path):
+    for name in ("IMG_1.HEIC", "IMG_1.MOV", "IMG_1.AAE", "PXL.jpg.json", "notes.txt"):
+        (tmp_path / name).touch()
+    listing = Listing([str(tmp_path)])
+    assert [os.path.basename(file) for file in listing.files] == ["IMG_1.HEIC", "notes.txt"]
+    assert listing.passed_over == 3
+
+
 def test_scan_many_streams_pages_in_input_order(tmp_path):
     (pdf := tmp_path / "two.pdf").write_bytes(pdf_of("qwixx-76", "qwinto-28"))
     endless = itertools.cycle([pdf, tmp_path / "missing", sample("qwixx-73")])
@@ -75,20 +86,124 @@ def test_a_worker_started_early_is_the_one_used_and_is_ended_if_unused():
     assert not early.is_running() and not unused.is_running()
 
 
-def test_a_decoder_that_crashes_or_hangs_costs_one_file(monkeypatch):
-    faulty = """
+def faulty(fault, before=""):
+    """A worker that runs `fault` before it reads each page."""
+    code = f"""
 import os, time
+{before}
 from scanner.batch import worker
-faults = {"crash": lambda: os.kill(os.getpid(), 9), "hang": lambda: time.sleep(99)}
-real = worker.Reader.read
-worker.Reader.read = lambda *task: faults[task[1]]() if task[1] in faults else real(*task)
+real = worker.read_page
+def read_page(document, name, page, options):
+    {fault}
+    return real(document, name, page, options)
+worker.read_page = read_page
 worker.main()
 """
-    monkeypatch.setattr(processes, "WORKER", (sys.executable, "-c", faulty))
-    paths = ["hang", "crash", sample("qwixx-73")]
-    hung, crashed, fine = scanner.scan_many(paths, scanner.Options(timeout=5), jobs=2)
-    assert "crashed" in crashed.error.message and "5 seconds" in hung.error.message
+    return sys.executable, "-c", code
+
+
+def with_worker(command, *arguments):
+    """The rollscan program, with these workers."""
+    setup = f"from scanner.batch import processes; processes.WORKER = {command!r}"
+    code = f"{setup}; from scanner.__main__ import main; main()"
+    return subprocess.run(
+        [sys.executable, "-c", code, *map(str, arguments)], capture_output=True, text=True
+    )
+
+
+def test_a_decoder_that_crashes_costs_one_page(tmp_path, monkeypatch):
+    (pdf := tmp_path / "two.pdf").write_bytes(pdf_of("qwixx-76", "qwixx-73"))
+    monkeypatch.setattr(processes, "WORKER", faulty("if page == 1: os._exit(9)"))
+    crashed, fine = scanner.scan_many([pdf], jobs=1)
+    assert "crashed" in crashed.error.message and (crashed.pages, fine.pages) == (2, 2)
     assert fine.sheets[0].total == 73
+
+
+def test_a_decoder_that_hangs_is_ended(monkeypatch):
+    monkeypatch.setattr(processes, "WORKER", faulty("time.sleep(99)"))
+    (hung,) = scanner.scan_many([sample("qwixx-73")], scanner.Options(timeout=0.2), jobs=1)
+    assert (hung.error.code, hung.error.limit) == ("unreadable-file", "timeout")
+    assert "0.2 seconds" in hung.error.message
+
+
+@pytest.mark.parametrize(("retries", "read"), [(1, True), (0, False)])
+def test_a_page_whose_worker_died_is_tried_once_more(tmp_path, monkeypatch, retries, read):
+    died = repr(str(tmp_path / "died"))
+    once = f"if not os.path.exists({died}): os.mkdir({died}); os._exit(9)"
+    monkeypatch.setattr(processes, "WORKER", faulty(once))
+    with pool.Pool(1, retries) as workers:
+        result = workers.submit(pool.Task(str(sample("qwixx-73")), ""), scanner.Options()).result()
+    assert bool(result.sheets) == read
+
+
+def test_an_abandoned_page_frees_its_worker(tmp_path, monkeypatch):
+    begun, photo = tmp_path / "begun", str(sample("qwixx-73"))
+    slow = f"if name == 'slow': os.mkdir({str(begun)!r}); time.sleep(999)"
+    monkeypatch.setattr(processes, "WORKER", faulty(slow))
+    with pool.Pool(1) as workers:
+        first, second = (
+            workers.submit(pool.Task(photo, name), scanner.Options(timeout=999))
+            for name in ("slow", "quick")
+        )
+        wait_until(begun.exists)
+        workers.abandon(first)
+        assert second.result(60).sheets[0].total == 73 and "crashed" in first.result().error.message
+
+
+# It answers at once, so that a busy machine cannot make it late.
+PROMPT = "return worker.Result(name)"
+
+
+def test_start_up_does_not_count_against_the_time_limit(monkeypatch):
+    monkeypatch.setattr(processes, "WORKER", faulty(PROMPT, before="time.sleep(2)"))
+    (result,) = scanner.scan_many([sample("qwixx-73")], scanner.Options(timeout=2), jobs=1)
+    assert result.error is None
+
+
+@posix_only
+def test_a_suspended_run_does_not_time_out(tmp_path):
+    begun, go = str(tmp_path / "begun"), str(tmp_path / "go")
+    waits = (
+        f"os.mkdir({begun!r})\n    while not os.path.exists({go!r}): time.sleep(0.01)\n    {PROMPT}"
+    )
+    code = f"""
+import scanner
+from scanner.batch import processes
+processes.WORKER = {faulty(waits)!r}
+print(next(scanner.scan_many([{str(sample("qwixx-73"))!r}], scanner.Options(timeout=2), 1)).error)
+"""
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as run:
+        wait_until(lambda: os.path.exists(begun))
+        run.send_signal(signal.SIGSTOP)
+        time.sleep(2.2)
+        run.send_signal(signal.SIGCONT)
+        time.sleep(0.1)
+        os.mkdir(go)
+        assert run.stdout.read() == "None\n"
+
+
+def test_a_fault_of_our_own_blames_no_file_and_verbose_shows_where():
+    worker, arguments = faulty("os.write(2, b'noise'); 1 / 0"), ["score", sample("qwixx-73")]
+    quiet, verbose = with_worker(worker, *arguments), with_worker(worker, *arguments, "--verbose")
+    assert quiet.returncode == 1 and "internal-error" in quiet.stdout
+    assert quiet.stderr == "rollscan: for a report of its fault, run again with --verbose.\n"
+    assert "Traceback" in verbose.stderr and "in read_page" in verbose.stderr
+    assert "noise" in verbose.stderr and scanner.__version__ in verbose.stderr
+
+
+def test_a_missing_model_ends_the_run_with_one_message(folder, tmp_path):
+    elsewhere = f"import scanner.models; scanner.models.__path__[:] = [{str(tmp_path)!r}]"
+    (output := tmp_path / "kept.csv").write_text("precious")
+    run = with_worker(faulty("", elsewhere), "score", folder, "--output", output, "--overwrite")
+    (message,) = run.stderr.splitlines()
+    assert (run.returncode, output.read_text()) == (2, "precious")
+    assert ".onnx" in message and "Install it again" in message
+
+
+def test_rescoring_starts_no_worker(tmp_path, stored):
+    (path := tmp_path / "results.jsonl").write_text(stored[0])
+    run = with_worker(("no such program",), "score", path)
+    assert run.returncode == 0 and " 73" in run.stdout
 
 
 @pytest.mark.parametrize(
@@ -108,8 +223,11 @@ def test_a_containers_cpu_limit_is_respected(tmp_path, monkeypatch, files, cores
     assert pool.usable_cores(tmp_path) == cores
 
 
-@pytest.mark.parametrize("format", ["jsonl", "table", "csv"])
-@pytest.mark.parametrize("ending", ["ctrl-c", "closed pipe"])
+@posix_only
+@pytest.mark.parametrize(
+    ("ending", "format"),
+    [*itertools.product(["SIGINT", "closed pipe"], ["jsonl", "table", "csv"]), ("SIGTERM", "csv")],
+)
 def test_an_interrupted_run_ends_cleanly(folder, ending, format):
     command = [*ROLLSCAN, "score", *[folder] * 20, "--format", format, "--jobs", "1"]
     # A test run that was started in the background would pass on its deafness to Ctrl-C.
@@ -118,10 +236,49 @@ def test_an_interrupted_run_ends_cleanly(folder, ending, format):
     with subprocess.Popen(command, preexec_fn=listen, **pipes) as run:
         run.stdout.readline(), run.stdout.readline()  # the first may be a heading
         workers = psutil.Process(run.pid).children()
-        run.send_signal(signal.SIGINT) if ending == "ctrl-c" else run.stdout.close()
+        run.stdout.close() if ending == "closed pipe" else run.send_signal(signal.Signals[ending])
         assert run.stderr.read().strip() == b""
-    assert run.returncode == (130 if ending == "ctrl-c" else 1)
+    assert run.returncode == {"SIGINT": 130, "SIGTERM": 143, "closed pipe": 1}[ending]
     assert workers and not any(worker.is_running() for worker in workers)
+
+
+@posix_only
+@pytest.mark.parametrize("flag", ["--output", "--report", "--standings"])
+def test_a_full_disk_names_the_file(tmp_path, stored, flag):
+    (path := tmp_path / "results.jsonl").write_text(stored[0])
+    run = rollscan("score", path, flag, "/dev/full")
+    assert (run.returncode, run.stderr) == (
+        2,
+        "rollscan: cannot write /dev/full: No space left on device.\n",
+    )
+
+
+def test_a_second_run_on_one_output_is_refused(folder, tmp_path):
+    output = tmp_path / "results.jsonl"
+    with subprocess.Popen(
+        [*ROLLSCAN, "score", *[folder] * 99, "--output", output, "--jobs", "1"]
+    ) as first:
+        wait_until(lambda: output.exists() and output.read_bytes())
+        second = rollscan("score", folder, "--output", output, "--overwrite")
+        first.terminate()
+    assert second.returncode == 2 and "Another rollscan" in second.stderr
+    assert lines_of(output.read_text())[0]["source"] == str(folder / "0.jpg")
+    assert sorted(os.listdir(tmp_path)) == ["photos", "results.jsonl"]
+
+
+def test_resume_tries_failed_files_again_and_keeps_the_rest(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(b"")
+    shutil.copy(sample("qwixx-73"), tmp_path / "b.jpg")
+    arguments = ["score", "a.pdf", "b.jpg", "--output", "r.jsonl", "--resume", "--game-per", "run"]
+    assert rollscan(*arguments, cwd=tmp_path).returncode == 1
+    (output := tmp_path / "r.jsonl").write_text(
+        output.read_text().replace('"player": null', '"player": "Cem"')
+    )
+    (tmp_path / "a.pdf").write_bytes(pdf_of("qwixx-76", "qwixx-73"))
+    assert rollscan(*arguments, cwd=tmp_path).returncode == 0
+    *pages, closing = lines_of(output.read_text())
+    assert [page["sheets"][0]["player"] for page in pages] == [None, None, "Cem"]
+    assert (closing["table"]["totals"], closing["table"]["provisional"]) == ([76, 73, 73], False)
 
 
 def test_a_killed_run_resumes_with_no_line_lost_or_doubled(folder, tmp_path):
@@ -165,6 +322,39 @@ def test_resume_leaves_a_file_from_elsewhere_alone(tmp_path, content):
 def test_unedited_results_come_back_unchanged(tmp_path, stored, encoding):
     again = rescored(tmp_path, stored[0], "", stored[1], encoding=encoding)
     assert [result.to_json() for result in again] == stored
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda values: "\n".join(json.dumps(each, indent=2) for each in values),
+        lambda values: json.dumps(values),
+        lambda values: json.dumps(values, indent="\t"),
+        lambda values: "\n".join("  " + json.dumps(each) for each in values),
+        lambda values: json.dumps(json.loads(json.dumps(values), parse_int=float)),
+    ],
+    ids=["pretty", "array", "pretty array", "indented", "12.0"],
+)
+def test_results_are_read_however_they_were_saved(tmp_path, stored, saved):
+    again = rescored(tmp_path, saved([json.loads(line) for line in stored]))
+    assert [result.to_dict() for result in again] == [json.loads(line) for line in stored]
+
+
+def test_a_mistake_in_pretty_results_is_named_by_its_own_line(tmp_path, stored):
+    text = json.dumps([json.loads(stored[0])] * 2, indent=1).replace(
+        '"pages": 1,', '"pages": one,', 1
+    )
+    mistaken, fine = rescored(tmp_path, text)
+    assert "line 5, column 12: not valid JSON" in mistaken.error.message and fine.sheets
+
+
+def test_a_users_own_keys_are_kept(tmp_path, stored):
+    line = json.loads(stored[0]) | {"note": "table by the door"}
+    line["sheets"][0]["comment"] = ["late"]
+    closing = {"source": "", "page": None, "sheets": [], "note": "the final"}
+    (path := tmp_path / "results.jsonl").write_text(f"{json.dumps(line)}\n{json.dumps(closing)}")
+    page, game = lines_of(rollscan("score", path, "--format", "jsonl").stdout)
+    assert (page, game["note"]) == (line, "the final")
 
 
 def test_edited_marks_are_scored_again(tmp_path, stored):

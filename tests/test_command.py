@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -13,6 +12,8 @@ from helpers import ROLLSCAN, lines_of, pdf_of, rollscan, sample
 from hypothesis import given
 from hypothesis import strategies as st
 
+import scanner
+from scanner import cli
 from scanner.output.text import inert, printable
 
 HOSTILE = "=1+1 <img src=x> [red]\x1b[31m\n.jpg"
@@ -77,6 +78,8 @@ def test_strict_fails_unless_every_sheet_is_ok():
         ["score"],
         ["score", "."],
         ["score", "x.jpg", "--resume"],
+        ["score", "x.jpg", "--game-per", "0"],
+        ["score", "x.jpg", "--players", "missing.txt"],
         ["score", "x.jpg", "--jobs", "0"],
         ["score", "x.jpg", "--output", "no/such/folder.csv"],
         ["print", "qwinto", "--variant", "big-points", "--output", "x.pdf"],
@@ -140,6 +143,7 @@ def test_no_text_can_act_on_a_terminal_or_a_spreadsheet(text):
     assert not inert(text).lstrip().startswith(("=", "+", "-", "@"))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows allows no such names")
 def test_hostile_names_stay_text_everywhere(tmp_path):
     copied("qwixx-73", tmp_path / "in" / HOSTILE)
     copied("qwixx-miscounted", tmp_path / "in" / os.fsdecode(b"z-caf\xe9.jpg"))
@@ -147,7 +151,8 @@ def test_hostile_names_stay_text_everywhere(tmp_path):
     report = (tmp_path / "r.html").read_text()
     assert "\x1b" not in run.stdout + run.stderr + report
     assert "[red]\\x1b[31m\\n.jpg" in run.stdout and "&lt;img src=x&gt;" in report
-    assert report.index("z-caf\\xe9.jpg") < report.index("=1+1"), "what needs attention comes first"
+    attention = report.split("Needs attention")[1]
+    assert "z-caf\\xe9.jpg" in attention and "=1+1" not in attention
     assert report.count('src="data:image/jpeg') == len(list((tmp_path / "out").iterdir())) == 2
 
 
@@ -158,6 +163,37 @@ def test_annotations_never_overwrite_each_other(tmp_path):
     rollscan("score", "a", "b", "--annotate", "out", cwd=tmp_path)
     names = [path.name for path in (tmp_path / "out").iterdir()]
     assert len(names) == 1 + 3 + 2 and sum("-table" in name for name in names) == 1
+
+
+def test_photos_in_the_folder_for_annotations_are_scored(tmp_path):
+    copied("qwixx-73", tmp_path / "ev/t1/photo.jpg")
+    for _ in range(2):
+        run = rollscan("score", "ev", "--annotate", "ev/t1", "--format", "jsonl", cwd=tmp_path)
+        assert [line["sheets"][0]["total"] for line in lines_of(run.stdout)] == [73]
+
+
+def test_a_limit_names_its_option_in_the_command_alone():
+    run = rollscan("score", sample("qwixx-73"), "--max-megapixels", "0.5")
+    assert "--max-megapixels raises the limit" in run.stdout
+    error = scanner.scan(sample("qwixx-73"), scanner.Options(max_megapixels=0.5))[0].error
+    assert "0.5 megapixels" in error.message and "--" not in error.message
+
+
+def test_on_windows_stars_are_expanded_and_brackets_are_not(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("photo1.jpg", "photo[1].jpg"):
+        (tmp_path / name).touch()
+    assert cli._expanded(["photo[1].jpg", "*1.jpg", "no*"]) == ["photo[1].jpg", "photo1.jpg", "no*"]
+
+
+def test_a_closed_pipe_as_windows_reports_it_ends_quietly():
+    code = (
+        "import errno, sys; from scanner import cli; from scanner.batch import run\n"
+        "def closed(_): raise OSError(errno.EINVAL, 'Invalid argument')\n"
+        "run.Run.__call__, sys.argv[1:] = closed, ['score', 'x']; cli.main()"
+    )
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (run.returncode, run.stderr) == (1, b"")
 
 
 def test_a_second_run_passes_over_the_first_ones_output(tmp_path):
@@ -173,7 +209,7 @@ def test_a_second_run_passes_over_the_first_ones_output(tmp_path):
 
 
 def test_the_progress_bar_shows_on_a_terminal_only():
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     command = [*ROLLSCAN, "score", sample("qwixx-73"), "--format", "jsonl"]
     terminal = os.environ | {"TERM": "xterm"}
     shown = b""

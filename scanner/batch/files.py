@@ -1,19 +1,19 @@
 """Lists the files under the paths that were given."""
 
-import codecs
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from scanner.output import SIGNATURE
+from scanner import SIGNATURE
 
 _SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir"}
+_VIDEOS = (".mov", ".mp4", ".mp", ".m4v", ".3gp", ".avi", ".mkv", ".mts", ".webm")
+_SIDECARS = (".aae", ".xmp", ".json")
 _RESULTS = re.compile(r'[^\0]*?"(source|sheets)"\s*:')  # text, even if its start was mistyped
-_SPREADSHEET = re.compile(r'"?source"?."?page"?."?sheet"?')
-_SCORECARD = re.compile(
-    r".+  (Qwi(xx|nto).*  (ok|review|impossible)|[a-z]+-(sheet|file|large): .*)\r?\n"
-)
+_SPREADSHEET = re.compile(r'"?source"?."?page"?."?sheet"?|"?place"?."?player"?."?games"?')
+_SCORECARD = re.compile(r".+  (Qwi(xx|nto).*  [\w ]+|[a-z]+-(sheet|file|large|error): .*)\r?\n")
 
 
 class Listing:
@@ -41,7 +41,7 @@ class Listing:
         subfolders = []
         for name in sorted(names, key=_natural):
             path = os.path.join(folder, name)
-            if name.startswith(".") or name.lower() in _SYSTEM_FILES or self._is_own(path):
+            if _is_clutter(path) or self._is_own(path):
                 self.passed_over += 1
             elif os.path.isdir(path):
                 subfolders.append(path)
@@ -58,16 +58,18 @@ class Listing:
         return SIGNATURE in head or any(p.match(head) for p in (_RESULTS, _SPREADSHEET, _SCORECARD))
 
 
+def _is_clutter(path: str) -> bool:
+    name = os.path.basename(path).lower()
+    beside_a_photo = name.endswith(_VIDEOS + _SIDECARS) and not os.path.isdir(path)
+    return name.startswith(".") or name in _SYSTEM_FILES or beside_a_photo
+
+
 def holds_results(path: str) -> bool:
     return bool(_RESULTS.match(_head(path)))
 
 
-def encoding_of(start: bytes) -> str:
-    """Notepad may add a byte order mark, and PowerShell's `>` writes UTF-16."""
-    return "utf-16" if start.startswith((codecs.BOM_LE, codecs.BOM_BE)) else "utf-8-sig"
-
-
 def _head(path: str) -> str:
+    """As text. Notepad may add a byte order mark, and PowerShell's `>` writes UTF-16."""
     try:
         if not os.path.isfile(path):
             return ""
@@ -75,7 +77,7 @@ def _head(path: str) -> str:
             start = file.read(512)
     except OSError:
         return ""
-    return start.decode(encoding_of(start), "replace")
+    return start.decode(json.detect_encoding(start), "replace")
 
 
 def _natural(name: str) -> tuple[list[str | int], str]:

@@ -7,27 +7,37 @@ again in each; these are plain subprocesses, each tended by one thread.
 
 import math
 import os
-import pickle
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
+from weakref import WeakKeyDictionary
 
-from scanner.errors import PageError
+from scanner.errors import InstallError, PageError
 from scanner.options import DEFAULTS, Options
 from scanner.result import Result
+from scanner.words import Phrase
 
-from .processes import Process, bury, start
+from .tending import Died, Task, Worker
+
+__all__ = ["Pool", "Task", "scan_many"]
+
+_CRASHED = PageError(
+    "unreadable-file",
+    Phrase("Decoding crashed. The file may be damaged: save it again as a JPEG."),
+)
 
 
-class Task(NamedTuple):
-    source: str | bytes  # a path, or a file's contents
-    name: str
-    page: int = 1
+def _slow(options: Options) -> PageError:
+    message = Phrase(
+        "Reading took over {seconds} seconds. The file may be damaged: save it again as a JPEG.",
+        seconds=f"{options.timeout:g}",
+    )
+    return PageError("unreadable-file", message, "timeout")
 
 
 def scan_many(
@@ -50,80 +60,120 @@ def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     return cores or 1
 
 
+@dataclass
+class _Errand:
+    worker: Worker | None = None  # while one is on it
+    abandoned: bool = False
+
+
 class Pool:
-    def __init__(self, jobs: int | None = None) -> None:
+    def __init__(self, jobs: int | None = None, retries: int = 1) -> None:
+        self._retries = retries
+        self._errands: WeakKeyDictionary[Future[Result], _Errand] = WeakKeyDictionary()
         self.jobs = usable_cores() if jobs is None else jobs
         self._threads = ThreadPoolExecutor(self.jobs, "rollscan-worker")
-        self._processes: dict[int, Process] = {}  # by the thread that tends each
-        self._starting = threading.Lock()
+        self._workers: dict[int, Worker] = {}  # by the thread that tends each
+        self._lock = threading.Lock()
         self._closed = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._starting:
+        with self._lock:
             self._closed = True
-            for process in self._processes.values():
-                process.kill()
+            for worker in self._workers.values():
+                worker.kill()
         self._threads.shutdown(cancel_futures=True)
-        for process in self._processes.values():
-            bury(process)
+        for worker in self._workers.values():
+            worker.bury()
 
-    def warm_up(self) -> None:
-        """Starts the first worker, which takes a moment to load, before there is work for it."""
-        self._threads.submit(self._process).result()
+    def warm_up(self, workers: int = 1) -> None:
+        """Has workers load before there is work for them. Raises InstallError."""
+        together = threading.Barrier(min(workers, self.jobs))  # or one thread could take them all
+
+        def load(_: int) -> None:
+            together.wait()
+            self._ready_worker()
+
+        list(self._threads.map(load, range(together.parties)))
+
+    def submit(self, task: Task, options: Options) -> Future[Result]:
+        """Reads one page. The future raises InstallError if no worker can start."""
+        errand = _Errand()
+        future = self._threads.submit(self._run, task, options, errand)
+        with self._lock:
+            self._errands[future] = errand
+        return future
+
+    def abandon(self, future: Future[Result]) -> None:
+        """Gives up a page, even one that is being read."""
+        future.cancel()
+        with self._lock:
+            errand = self._errands[future]
+            errand.abandoned = True
+            if errand.worker:
+                errand.worker.kill()
+
+    def pages(self, tasks: Iterable[Task], options: Options) -> Iterator[Result]:
+        """Just these pages, in order."""
+        return (result for _, result in self._in_order(tasks, options))
 
     def scan(self, files: Iterable[Task], options: Options) -> Iterator[Result]:
         """Each file from its task's page to its end. Only that page tells how many follow."""
         for task, first in self._in_order(files, options):
             yield first
             rest = (task._replace(page=page + 1) for page in range(task.page, first.pages))
-            for _, result in self._in_order(rest, options):
+            for result in self.pages(rest, options):
                 yield replace(result, pages=first.pages)
 
     def _in_order(self, tasks: Iterable[Task], options: Options) -> Iterator[tuple[Task, Result]]:
         """Stays only a few tasks ahead of the reader, which keeps memory flat."""
         ahead: deque[tuple[Task, Future[Result]]] = deque()
         for task in tasks:
-            ahead.append((task, self._threads.submit(self._run, task, options)))
+            ahead.append((task, self.submit(task, options)))
             if len(ahead) >= 8 * self.jobs:
                 done, future = ahead.popleft()
                 yield done, future.result()
         for done, future in ahead:
             yield done, future.result()
 
-    def _run(self, task: Task, options: Options) -> Result:
-        process, late = self._process(), threading.Event()
-        assert process.stdin and process.stdout
+    def _run(self, task: Task, options: Options, errand: _Errand) -> Result:
+        """A worker may die of something other than the file, so a fresh one gets another try."""
+        pages, late = task.page, False
+        for _ in range(1 + self._retries):
+            worker = self._ready_worker()
+            with self._lock:
+                if errand.abandoned:
+                    break
+                errand.worker = worker
+            try:
+                return worker.read(task, options)
+            except Died as death:
+                late, pages = death.late, max(pages, death.pages)
+            finally:
+                with self._lock:
+                    errand.worker = None
+                if errand.abandoned:
+                    worker.bury()
+        return task.shown or Result(
+            task.name, task.page, pages, _slow(options) if late else _CRASHED
+        )
 
-        def give_up() -> None:
-            late.set()
-            process.kill()
+    def _ready_worker(self) -> Worker:
+        with suppress(InstallError):  # it may only have been killed as it loaded
+            self._worker().wait_until_ready()
+        (worker := self._worker()).wait_until_ready()
+        return worker
 
-        alarm = threading.Timer(options.timeout, give_up)
-        alarm.start()
-        try:
-            pickle.dump((*task, options), process.stdin)
-            process.stdin.flush()
-            result: Result = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            bury(process)
-            cause = f"took over {options.timeout:g} seconds" if late.is_set() else "crashed"
-            message = f"Decoding {cause}. The file may be damaged: save it again as a JPEG."
-            result = Result(task.name, task.page, error=PageError("unreadable-file", message))
-        finally:
-            alarm.cancel()
-        return result
-
-    def _process(self) -> Process:
+    def _worker(self) -> Worker:
         """This thread's worker, started afresh if it has died."""
-        with self._starting:
+        with self._lock:
             if self._closed:
                 raise RuntimeError("the pool is closed")
-            process = self._processes.get(threading.get_ident())
-            if process is None or process.poll() is not None:
-                if process:
-                    bury(process)
-                process = self._processes[threading.get_ident()] = start()
-            return process
+            worker = self._workers.get(threading.get_ident())
+            if worker is None or not worker.alive:
+                if worker:
+                    worker.bury()
+                worker = self._workers[threading.get_ident()] = Worker()
+            return worker

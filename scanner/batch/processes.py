@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 Process = subprocess.Popen[bytes]
 
-WORKER = (sys.executable, "-P", "-m", "scanner.batch.worker")
+WORKER = (sys.executable, "-P", "-X", "faulthandler", "-m", "scanner.batch.worker")
 _waiting: list[Process] = []
 
 
@@ -36,6 +36,7 @@ def start() -> Process:
         WORKER,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         env=environment,
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -1,105 +1,96 @@
-"""Reads results back from JSON Lines: to score corrected marks again, or to resume a run."""
+"""Reads results back in, to score corrected marks again, and saves them in place."""
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from scanner.errors import PageError, UsageError
-from scanner.options import Options
+from scanner.output.writing import replacing
 from scanner.result import Result
-from scanner.rules import QwintoSheet
 from scanner.schema.read import stored_result
 
-from .files import encoding_of
+from .files import holds_results
 from .games import GamePer
+from .players import distinct
+from .records import Record, records
 
 _SOURCE = re.compile(r'"source"\s*:\s*("(?:[^"\\]|\\.)*")')
-_CLOSING = re.compile(r'"page"\s*:\s*null')
 
 
-def parse(line: str, qwinto: Mapping[str, Any] | None = None) -> Result:
-    """Scores a line's marks afresh, `qwinto` overriding its scoring. Raises ValueError."""
-    try:
-        return stored_result(json.loads(line), qwinto)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"column {error.colno}: not valid JSON ({error.msg})") from error
-    except RecursionError as error:
-        raise ValueError("the line: nested too deeply") from error
+def scored(record: Record, qwinto: Mapping[str, Any] | None = None) -> Result:
+    """Scores its marks afresh, `qwinto` overriding its scoring. Raises ValueError."""
+    if record.mistake:
+        raise ValueError(record.mistake)
+    return stored_result(record.value, qwinto)
 
 
 def rescore(path: str, qwinto: Mapping[str, Any] | None = None) -> Iterator[Result]:
     """A line with a mistake becomes an error that names it, and the other lines are still read."""
     source = path
-    for number, line in _lines(path):
+    for record in records(path):
         try:
-            result = parse(line, qwinto)
+            result = scored(record, qwinto)
         except ValueError as mistake:
             # It keeps its source if that can be told, so that it stays in its game.
             with suppress(ValueError):
-                source = json.loads(named[1]) if (named := _SOURCE.search(line)) else source
-            message = f"{path}, line {number}, {mistake}. Correct it and run again."
+                source = json.loads(named[1]) if (named := _SOURCE.search(record.text)) else source
+            message = f"{path}, line {record.line}, {mistake}. Correct it and run again."
             result = Result(source, error=PageError("unreadable-file", message))
-        source = result.source or source
+        if result.page is not None:
+            source = result.source
         yield result
 
 
-def grouping(path: str) -> GamePer:
-    """The --game-per that these results were made with."""
-    for _, line in _lines(path):
-        if _CLOSING.search(line):
-            return "run" if (named := _SOURCE.search(line)) and named[1] == '""' else "folder"
-    return "photo"
+def load(path: Path) -> list[Result]:
+    """All of a file or none of it, for what must not go on past a mistake."""
+    if not holds_results(str(path)):
+        problem = f"{path} holds no results" if path.is_file() else f"There is no file {path}"
+        raise UsageError(f"{problem}. Make one with `rollscan score PHOTOS --output FILE.jsonl`.")
+    results = []
+    for record in records(path):
+        try:
+            results.append(scored(record))
+        except ValueError as mistake:
+            raise UsageError(f"{path}, line {record.line}, {mistake}. Correct it.") from mistake
+    return results
 
 
-def _lines(path: str) -> Iterator[tuple[int, str]]:
-    with Path(path).open("rb") as file:
-        encoding = encoding_of(file.read(2))
-    with Path(path).open(encoding=encoding, errors="replace") as lines:
-        yield from ((number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip())
+@dataclass
+class Survey:
+    """What must be known of stored results before the first of them is scored."""
+
+    game_per: GamePer | None = None  # as their first closing line tells
+    moves: bool = False
+    players: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Progress:
-    """How far an earlier run got."""
-
-    results: int = 0
-    files: int = 0
-    next_page: int = 1
-
-
-def resume(output: Path, files: Sequence[str], options: Options) -> Progress:
-    """Checks that the output is the start of this very run, and trims what must be redone."""
-    progress, whole, position = Progress(), 0, 0
-    with output.open("rb+") as lines:
-        for number, line in enumerate(lines, 1):
-            position += len(line)
-            if not line.endswith(b"\n") and b'{"source"'.startswith(line[:9]):
-                break  # torn by the kill
-            try:
-                result = parse(line.decode(errors="replace"))
-                if result.page is not None:  # a closing table is redone: its game may have grown
-                    progress, whole = _after(progress, result, files, options), position
-            except ValueError as problem:
-                raise UsageError(
-                    f"Cannot resume from {output}: line {number}, {problem}. "
-                    "Run the same command as before, or choose another --output."
-                ) from problem
-        lines.truncate(whole)
-    return progress
+def survey(paths: Iterable[str | Path]) -> Survey:
+    found = Survey()
+    for record in (record for path in paths for record in records(path)):
+        found.moves |= '"moved_to"' in record.text
+        match record.value:
+            case {"players": [*names]}:
+                found.players = distinct([*found.players, *map(str, names)])
+        match record.value:
+            case _ if found.game_per:
+                pass
+            case {"page": None, "game_per": "photo"}:
+                found.game_per = "photo"
+            case {"page": None, "game_per": int(count)} if count > 0:
+                found.game_per = count
+            case {"page": None, "source": source}:
+                found.game_per = "folder" if source else "run"
+    return found
 
 
-def _after(progress: Progress, result: Result, files: Sequence[str], options: Options) -> Progress:
-    expected = files[progress.files] if progress.files < len(files) else None
-    if (result.source, result.page) != (expected, progress.next_page):
-        raise ValueError(f"{result.source} is not what comes next in these inputs")
-    asked = options.qwinto_scoring, options.skip_penalty
-    for marks in (sheet.marks for sheet in result.sheets):
-        if isinstance(marks, QwintoSheet) and (marks.scoring, marks.skip_penalty) != asked:
-            raise ValueError("it was scored with other Qwinto options")
-    if progress.next_page < result.pages:
-        return Progress(progress.results + 1, progress.files, progress.next_page + 1)
-    return Progress(progress.results + 1, progress.files + 1)
+def save(path: Path, lines: Iterable[str]) -> None:
+    """Replaces the file at one stroke. One named .json stays a single JSON array."""
+    with replacing(path) as file:
+        if path.suffix.lower() == ".json":
+            file.write("[\n" + ",\n".join(lines) + "\n]\n")
+        else:
+            file.writelines(f"{line}\n" for line in lines)

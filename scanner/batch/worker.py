@@ -1,39 +1,59 @@
-"""A worker process: reads pickled tasks from standard input until it closes."""
+"""A worker process: reads pickled tasks from standard input until it closes.
+
+It says None once its models are loaded. For each task it then says the file's number of pages,
+if it opens; a traceback, if there is a fault of our own; and last, the result.
+"""
 
 import os
 import pickle
 import sys
+import traceback
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 
 import cv2
 
+from scanner import overlay
 from scanner.errors import BadFile, PageError
 from scanner.options import Options
 from scanner.pages import Document, open_document
 from scanner.pipeline import read_page
 from scanner.result import Result
+from scanner.vision import runtime
+from scanner.words import Phrase
+
+from .pictures import illustrate
+from .tending import Task
 
 
 class Reader:
     """Keeps a file open between its pages: opening a long TIFF means walking all of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, say: Callable[[object], None]) -> None:
+        self._say = say
         self._stack = ExitStack()
         self._open: dict[tuple[str | bytes, Options], Document] = {}
 
-    def read(self, source: str | bytes, name: str, page: int, options: Options) -> Result:
-        key = source, options
+    def read(self, task: Task, options: Options) -> Result:
+        key, result = (task.source, options), Result(task.name, task.page, task.page)
         try:
-            if page == 1 or key not in self._open:
+            if task.page == 1 or key not in self._open:
                 self._close()
-                self._open[key] = self._stack.enter_context(open_document(source, options))
-            result = read_page(self._open[key], name, page, options)
+                self._open[key] = self._stack.enter_context(open_document(task.source, options))
+            result = replace(result, pages=self._open[key].count)
+            self._say(result.pages)
+            result = _done(task, self._open[key], options)
         except BadFile as bad:
-            result = Result(name, page, error=bad.error)
+            result = task.shown or replace(result, error=bad.error)
         except Exception as fault:
-            message = f"Reading this page failed ({type(fault).__name__}). Please report it."
-            result = Result(name, page, error=PageError("unreadable-file", message))
-        if page >= result.pages:
+            self._say(traceback.format_exc())
+            message = Phrase(
+                "A fault in rollscan stopped this page ({fault}). Please report it.",
+                fault=type(fault).__name__,
+            )
+            result = task.shown or replace(result, error=PageError("internal-error", message))
+        if task.page >= result.pages:
             self._close()
         return result
 
@@ -42,16 +62,36 @@ class Reader:
         self._stack.close()
 
 
+def _done(task: Task, document: Document, options: Options) -> Result:
+    if task.shown:
+        return illustrate(
+            document.page(task.page), task.shown, options.pictures or "plain", task.margins
+        )
+    result = read_page(document, task.name, task.page, options)
+    decoded = result.error and result.error.code in ("no-sheet", "unsupported-sheet")
+    if options.pictures == "annotated" and result.failed and decoded and not result.overview:
+        return replace(result, overview=overlay.overview(document.page(task.page), result))
+    return result
+
+
 def main() -> None:
     # Whatever a decoder prints must not get into the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+
+    def say(reply: object) -> None:
+        pickle.dump(reply, replies)
+        replies.flush()
+
     cv2.setNumThreads(1)
-    reader = Reader()
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+    for model in ("locator", "marks", "numbers"):
+        runtime._session(model)
+    reader = Reader(say)
+    # Windows reports a closed pipe as a plain OSError.
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        say(None)
         while True:
-            pickle.dump(reader.read(*pickle.load(sys.stdin.buffer)), replies)
-            replies.flush()
+            say(reader.read(*pickle.load(sys.stdin.buffer)))
     os._exit(0)  # the parent has gone, so there is nothing to flush to
 
 

@@ -7,15 +7,17 @@ from typing import IO
 from rich.console import Console
 from rich.text import Text
 
-from scanner.result import Result, ScoredSheet, Table
+from scanner.result import ScoredSheet
 from scanner.rules import Finding, QwintoSheet, QwixxSheet
 from scanner.rules.cells import Cell, Space
+from scanner.rules.finding_words import table_caveat
 from scanner.rules.names import game_name, name_of
 from scanner.rules.sheet import Sheet
 from scanner.words import listed, t, tn
 
 from .hints import hinted
-from .text import outcome, page_name, printable, sheet_name
+from .seats import Outcome, Page, Step
+from .text import outcome, printable
 
 STATUS_STYLES = {"ok": "green", "note": "dim", "review": "yellow", "impossible": "red"}
 _ROW_STYLES = {"orange": "dark_orange", "purple": "medium_purple", "blue": "dodger_blue1"}
@@ -23,41 +25,28 @@ _MARKS = 50  # characters, at the least
 
 
 class Scorecards:
-    def __init__(self, file: IO[str], per_photo: bool) -> None:
+    def __init__(self, file: IO[str]) -> None:
         self._file, self._console = file, Console(file=file, soft_wrap=True, highlight=False)
         if self._console.legacy_windows:  # it would show the captured colour codes as text
             self._console = Console(file=file, soft_wrap=True, highlight=False, color_system=None)
-        self._per_photo = per_photo
-        self._names: list[str] = []  # of the sheets in the game so far
 
-    def show(self, result: Result) -> None:
+    def show(self, step: Step) -> None:
         with self._console.capture() as captured:  # Rich itself would exit on a closed pipe
-            for line in self._lines(result):
+            for line in _page(step) if isinstance(step, Page) else _ranking(step):
                 self._console.print(line)
         self._file.write(captured.get())
 
-    def _lines(self, result: Result) -> Iterator[Text]:
-        if self._per_photo:
-            self._names = [t("Sheet {number}", number=i + 1) for i in range(len(result.sheets))]
-        else:
-            self._names += [sheet_name(result, i) for i in range(len(result.sheets))]
-        if result.blank:
-            return
-        if result.error:
-            message = f": {printable(hinted(result.error))}\n"
-            yield Text.assemble(
-                (page_name(result), "bold"), "  ", (result.error.code, "red"), message
+
+def _page(page: Page) -> Iterator[Text]:
+    for seat in page.seats:
+        if seat.sheet:
+            yield from _scorecard(
+                f"{seat.name}: {seat.where}" if seat.player else seat.where, seat.sheet
             )
-            return
-        for index, sheet in enumerate(result.sheets):
-            yield from _scorecard(sheet_name(result, index), sheet)
-        for unread in result.unread:
-            message = f": {printable(unread.message)}\n"
-            yield Text.assemble((page_name(result), "bold"), "  ", (t("not read"), "red"), message)
-        if result.table:
-            yield from _standings(result.table, self._names)
-        if result.page is None:
-            self._names = []
+        if problem := seat.problem:
+            label = problem.code if page.result.error else t("not read")
+            message = f": {printable(hinted(problem))}\n"
+            yield Text.assemble((seat.where, "bold"), "  ", (label, "red"), message)
 
 
 def _scorecard(name: str, sheet: ScoredSheet) -> Iterator[Text]:
@@ -147,10 +136,21 @@ def _findings(findings: Iterable[Finding]) -> Iterator[Text]:
         yield Text.assemble("  ", severity, f": {printable(hinted(finding))}")
 
 
-def _standings(table: Table, names: list[str]) -> Iterator[Text]:
-    yield Text(outcome(table, names.__getitem__), "bold")
-    for index, place in table.places.items():
-        points = tn("{count} point", "{count} points", table.totals[index])
+def _ranking(game: Outcome) -> Iterator[Text]:
+    if not game.table:
+        return
+    seats = game.with_sheets
+    names = [
+        seat.name if seat.player or game.closing else t("Sheet {number}", number=number)
+        for number, seat in enumerate(seats, 1)
+    ]
+    title = f"{game.title}: " if game.closing and game.game else ""
+    yield Text(title + outcome(game.table, names.__getitem__), "bold")
+    for index, place in game.table.places.items():
+        points = tn("{count} point", "{count} points", game.table.totals[index])
         yield Text(f"  {place}. {names[index]}: {points}")
-    yield from _findings(table.findings)
+    for breach in game.breaches:
+        yield Text.assemble("  ", (name_of("review"), STATUS_STYLES["review"]), f": {breach}")
+    if game.breaches:
+        yield Text(f"  {table_caveat()}", "dim")
     yield Text()

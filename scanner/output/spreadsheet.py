@@ -1,78 +1,97 @@
 """CSV with one row for each sheet, unread sheet or failed page."""
 
 import csv
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
 
-from scanner.result import Result, Table
+from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet
+from scanner.rules.finding_words import table_caveat
 
 from .hints import hinted
+from .seats import Outcome, Page, Seat, Step, Writer
 from .text import inert
 
 COLUMNS = (
     *("source", "page", "sheet", "game", "variant", "status", "total", "written_total", "winner"),
     *("red", "yellow", "green", "blue", "orange", "purple", "bonuses", "penalties", "findings"),
+    *("player", "place", "game_name", "extras", "accepted", "ruling"),
 )
 Row = dict[str, str | int | None]
 
 
-@contextmanager
-def sheet_writer(
-    file: IO[str], delimiter: str, per_photo: bool
-) -> Iterator[Callable[[Result], None]]:
-    """A game's rows are held back until its winner is known."""
-    writer = csv.DictWriter(file, COLUMNS, delimiter=delimiter)
+def row_writer(file: IO[str], columns: Sequence[str], delimiter: str) -> Callable[[Row], None]:
+    """Writes the heading at once."""
+    writer = csv.DictWriter(file, columns, delimiter=delimiter)
     writer.writeheader()
-    waiting: list[Row] = []
 
-    def flush() -> None:
-        for row in waiting:
-            writer.writerow({k: inert(v) if isinstance(v, str) else v for k, v in row.items()})
-        waiting.clear()
+    def write(row: Row) -> None:
+        writer.writerow({k: inert(v) if isinstance(v, str) else v for k, v in row.items()})
 
-    def write(result: Result) -> None:
-        waiting.extend(_rows(result))
-        if result.table:
-            _add_outcome([row for row in waiting if "sheet" in row], result.table)
-        if per_photo or result.page is None:
-            flush()
+    return write
+
+
+@contextmanager
+def sheet_writer(file: IO[str], delimiter: str) -> Iterator[Writer]:
+    """Rows stay in input order, each held back until its game's winner is known."""
+    write_row = row_writer(file, COLUMNS, delimiter)
+    waiting: deque[tuple[Seat, Row]] = deque()
+    undecided: dict[Seat, Row] = {}
+
+    def write(step: Step) -> None:
+        if isinstance(step, Page):
+            rows = list(_rows(step))
+            waiting.extend(rows)
+            undecided.update(rows)
+        else:
+            _add_outcome({seat: undecided.pop(seat) for seat in step.seats}, step)
+        while waiting and waiting[0][0] not in undecided:
+            write_row(waiting.popleft()[1])
 
     try:
         yield write
     finally:
-        flush()
+        for _, row in waiting:
+            write_row(row)
 
 
-def _rows(result: Result) -> Iterator[Row]:
-    page: Row = {"source": result.source, "page": result.page}
-    if result.error:
-        yield page | {"status": result.error.code, "findings": hinted(result.error)}
-        return
-    for number, sheet in enumerate(result.sheets, 1):
-        marks = sheet.marks
-        yield {
-            **page,
-            "sheet": number,
-            "game": marks.game,
-            "variant": marks.variant,
-            "status": sheet.status,
-            "total": sheet.total,
-            "written_total": sheet.written.get("total"),
-            **{row: points for row, points in marks.sums.items() if row in COLUMNS},
-            "bonuses": sum(marks.bonuses) if isinstance(marks, QwintoSheet) else None,
-            "penalties": marks.penalties,
-            "findings": " ".join(map(hinted, sheet.findings)),
-        }
-    for unread in result.unread:
-        yield page | {"status": unread.code, "findings": unread.message}
+def _rows(page: Page) -> Iterator[tuple[Seat, Row]]:
+    for number, seat in enumerate(page.seats, 1):
+        row: Row = {"source": page.result.source, "page": page.result.page, "game_name": seat.game}
+        if seat.sheet:
+            row |= {"sheet": number, **_cells(seat.sheet)}
+        if seat.problem:
+            row |= {"status": seat.problem.code, "findings": hinted(seat.problem)}
+        yield seat, row
 
 
-def _add_outcome(sheets: list[Row], table: Table) -> None:
-    for index in table.winners:
-        row = sheets[index]
-        row["winner"] = "provisional" if table.provisional else "yes"
-        row["findings"] = " ".join(
-            [str(row["findings"]), *(f.message for f in table.findings)]
-        ).strip()
+def _cells(sheet: ScoredSheet) -> Row:
+    marks = sheet.marks
+    return {
+        "game": marks.game,
+        "variant": marks.variant,
+        "status": sheet.status,
+        "total": sheet.total,
+        "written_total": sheet.written.get("total"),
+        **{row: points for row, points in marks.sums.items() if row in COLUMNS},
+        "bonuses": sum(marks.bonuses) if isinstance(marks, QwintoSheet) else None,
+        "penalties": marks.penalties,
+        "findings": " ".join(map(hinted, sheet.findings)),
+        "player": sheet.player,
+        "extras": sum(marks.extras.values()) if marks.extras else None,
+        "accepted": "yes" if sheet.accepted else None,
+        "ruling": (sheet.ruling.note or "yes") if sheet.ruling else None,
+    }
+
+
+def _add_outcome(rows: dict[Seat, Row], outcome: Outcome) -> None:
+    for seat, place in outcome.places.items():
+        row = rows[seat]
+        row["place"] = place
+        if place == 1 and outcome.table:
+            row["winner"] = "provisional" if outcome.table.provisional else "yes"
+            findings = [str(row["findings"]), *outcome.breaches]
+            findings += [table_caveat()] * bool(outcome.breaches)
+            row["findings"] = " ".join(findings).strip()

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable
 
 from scanner.result import Result, Table
-from scanner.words import listed
+from scanner.words import listed, t, tn
 
 _DIRECTION_OVERRIDES = set(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
 
@@ -28,19 +28,27 @@ def inert(text: str) -> str:
 
 def page_name(result: Result) -> str:
     name = printable(result.source)
-    return f"{name}, page {result.page}" if result.page and result.pages > 1 else name
+    several = result.page and result.pages > 1
+    return t("{file}, page {page}", file=name, page=result.page) if several else name
 
 
 def sheet_name(result: Result, index: int) -> str:
-    return page_name(result) + (f", sheet {index + 1}" if len(result.sheets) > 1 else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    page = page_name(result)
+    return (
+        t("{page}, sheet {sheet}", page=page, sheet=index + 1) if len(result.sheets) > 1 else page
+    )
 
 
 def outcome(table: Table, name_of: Callable[[int], str]) -> str:
-    verb = "wins" if len(table.winners) == 1 else "share the win"
-    points = counted(table.totals[table.winners[0]], "point")
-    caveat = " (provisional: not every sheet is ok)" if table.provisional else ""
-    return f"{listed(map(name_of, table.winners))} {verb} with {points}{caveat}"
+    text = tn(
+        "{names} wins with {points}",
+        "{names} share the win with {points}",
+        len(table.winners),
+        names=listed(map(name_of, table.winners)),
+        points=tn("{count} point", "{count} points", table.totals[table.winners[0]]),
+    )
+    return (
+        t("{outcome} (provisional: not every sheet is ok)", outcome=text)
+        if table.provisional
+        else text
+    )

@@ -1,0 +1,55 @@
+"""How well the sheets in a reviewed file were read at first."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from scanner.errors import UsageError
+from scanner.result import ScoredSheet
+from scanner.rules import QwintoSheet
+from scanner.schema.read import stored_result
+
+from .stored import load
+
+_MEANINGS = {
+    "exact": "every cell and the variant were read right",
+    "silent": "was ok, with a wrong total or variant",
+    "asked": "was not ok, so a person had to look",
+    "missed": "was not read, and was entered by hand",
+}
+
+
+def measure(path: Path) -> str:
+    """Only sheets that a person has been over count: of the others, nobody knows the truth."""
+    sheets = [sheet for result in load(path) for sheet in result.sheets]
+    known = [s for s in sheets if "original" in s.own and s.settled and not s.ruling]
+    if not known:
+        raise UsageError(f"No sheet in {path} has been checked yet. Use `rollscan review` first.")
+    try:
+        counts = Counter(verdict for sheet in known for verdict in _verdicts(sheet))
+    except ValueError as mistake:
+        raise UsageError(f"An `original` in {path} is damaged: {mistake}.") from mistake
+    lines = [f"{'sheets':7}{len(known):5}"]
+    for verdict, meaning in _MEANINGS.items():
+        share = counts[verdict] / len(known)
+        lines.append(f"{verdict:7}{counts[verdict]:5}  {share:6.1%}  {meaning}")
+    if left_out := len(sheets) - len(known):
+        lines.append(f"Left out: {left_out} not checked, not settled, or with a ruled total.")
+    return "\n".join(lines)
+
+
+def _verdicts(sheet: ScoredSheet) -> list[str]:
+    original, right = sheet.own["original"], sheet.marks
+    if original is None:
+        return ["missed"]
+    read = stored_result({"source": "", "sheets": [original]}).sheets[0].marks
+    if isinstance(read, QwintoSheet) and isinstance(right, QwintoSheet):
+        read = replace(read, scoring=right.scoring, skip_penalty=right.skip_penalty)
+    scored_right = (read.game, read.variant, read.total) == (right.game, right.variant, right.total)
+    was_ok = original.get("status") == "ok"
+    verdicts = {
+        "exact": scored_right and read.cells() == right.cells(),
+        "silent": was_ok and not scored_right,
+        "asked": not was_ok,
+    }
+    return [verdict for verdict, holds in verdicts.items() if holds]

@@ -1,0 +1,71 @@
+"""In a worker: draws the pictures of a result that has been stored, and perhaps corrected."""
+
+import io
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from PIL import Image as Pillow
+
+from scanner import overlay
+from scanner.geometry.photo import Photo, resized
+from scanner.result import Corners, Result
+from scanner.vision.search import find_sheets
+from scanner.vision.sighting import Sighting
+
+SAME_PLACE = 0.08  # of its diagonal: how far a sheet's corners may be from where they were stored
+MARGINS = 0.2, 0.35  # of the sheet's width and height, on each side
+MARGINS_WIDTH = 1100  # pixels
+
+
+def illustrate(photo: Photo, result: Result, style: str, margins: bool) -> Result:
+    """With `margins`, the result holds one sheet or problem, and its overview is a close-up.
+
+    A sheet that is not where it was gets no picture: this may be another photo of the same name.
+    """
+    places = [each.corners for each in result.sheets] + [each.corners for each in result.unread]
+    sightings = find_sheets(photo) if any(places) else []
+    seen = [_seen_at(corners, sightings) for corners in places]
+    sheets = [
+        replace(sheet, picture=overlay.picture(each, sheet, style))
+        if each and each.verdict.readable
+        else sheet
+        for sheet, each in zip(result.sheets, seen, strict=False)
+    ]
+    result = replace(result, sheets=sheets)
+    if any(corners and not each for corners, each in zip(places, seen, strict=True)):
+        return result
+    if margins and seen and seen[0]:
+        return replace(result, overview=_with_margins(photo, seen[0]))
+    if len(places) == 1 and sheets and sheets[0].picture:
+        return result
+    placed = replace(result, sheets=[sheet for sheet in sheets if sheet.corners])
+    return replace(result, overview=overlay.overview(photo, placed))
+
+
+def _seen_at(corners: Corners | None, sightings: list[Sighting]) -> Sighting | None:
+    for each in sightings if corners else ():
+        stored = np.array(corners)
+        distance = np.linalg.norm(each.corners - stored, axis=1).max()
+        if distance < SAME_PLACE * np.linalg.norm(stored[2] - stored[0]):
+            return each
+    return None
+
+
+def _with_margins(photo: Photo, sighting: Sighting) -> bytes:
+    """The sheet upright, with the paper around it, where players write their names."""
+    corners = sighting.corners.astype(np.float32)
+    across, down = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)
+    zoom = MARGINS_WIDTH / (1 + 2 * MARGINS[0]) / across
+    size, margins = np.array([across, down]) * zoom, np.array(MARGINS)
+    upright = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) + margins) * size
+    image = photo.at_least(zoom)
+    image = resized(image, min(1, zoom * photo.width / image.shape[1]))
+    matrix = cv2.getPerspectiveTransform(
+        corners * np.float32(image.shape[1] / photo.width), upright.astype(np.float32)
+    )
+    shape = (size * (1 + 2 * margins)).round().astype(int).tolist()
+    view = cv2.warpPerspective(image, matrix, shape, borderValue=(128, 128, 128))
+    file = io.BytesIO()
+    Pillow.fromarray(view).save(file, "JPEG", quality=80)
+    return file.getvalue()

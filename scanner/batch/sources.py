@@ -1,0 +1,40 @@
+"""Finds the photos behind stored results, and has their pictures drawn again."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from scanner.options import Options
+from scanner.result import Result
+
+from .pool import Pool, Task
+
+
+def find_photo(source: str, results: Path) -> str | None:
+    """Where it was, or where it is if its folder has moved along with the results."""
+    folder, parts = results.resolve().parent, re.split(r"[\\/]", source)
+    near = [folder, *folder.parents[:2]]
+    places = [os.path.join(folder, source), source]
+    places += [os.path.join(base, *parts[i:]) for i in range(len(parts)) for base in near]
+    return next(filter(os.path.isfile, places), None)
+
+
+def picture_task(result: Result, results: Path) -> Task | None:
+    if result.page is None or result.blank:
+        return None
+    photo = find_photo(result.source, results)
+    return Task(photo, result.source, result.page, shown=result) if photo else None
+
+
+def illustrated(
+    stored: Iterable[Result], results: Path, pool: Pool, options: Options
+) -> Iterator[Result]:
+    """The stored results as they are, with pictures where their photos can still be found."""
+    pairs = ((result, picture_task(result, results)) for result in stored)
+    for found, group in groupby(pairs, lambda pair: pair[1] is not None):
+        if found:
+            yield from pool.pages((task for _, task in group if task), options)
+        else:
+            yield from (result for result, _ in group)
