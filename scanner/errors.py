@@ -64,6 +64,18 @@ class InstallError(Fault):
     """A model or a library cannot be loaded, so no page can be read."""
 
 
+class Damaged(Fault):
+    """The stored nights cannot be read."""
+
+
+class Busy(RollscanError):
+    """There is no room for this now, but there will be in a moment."""
+
+
+class Full(RollscanError):
+    """There is no room to store this."""
+
+
 class NotFound(RollscanError):
     """No such night, game, player or entry."""
 

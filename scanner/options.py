@@ -12,6 +12,7 @@ class Options:
     skip_penalty: int = 0
     max_megabytes: float = 100  # for a file of one image; a PDF or TIFF is read page by page
     max_megapixels: float = 250
+    max_decoding_megabytes: float | None = None  # by default, what 250 megapixels usually take
     max_pages: int = 2000
     timeout: float = 60  # seconds for one page, where a worker process reads it
     pictures: Literal["plain", "annotated"] | None = None  # a JPEG of each deskewed sheet
@@ -21,3 +22,4 @@ class Options:
 
 
 DEFAULTS = Options()
+SERVED_MEGAPIXELS = 120  # takes a phone's 108-megapixel photo, within a small server's memory
