@@ -1,52 +1,62 @@
 """The FastAPI application: its routes, its page, and what every reply has in common."""
 
+import asyncio
+import logging
 import mimetypes
-import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from fastapi import FastAPI, HTTPException, Request
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from scanner import __version__
-from scanner.batch.pool import Pool
-from scanner.errors import Conflict, InstallError, MalformedSheet, NotFound, RollscanError
+from scanner import __version__, errors
+from scanner.options import SERVED_MEGAPIXELS
 from scanner.output.text import printable
-from scanner.words import Language, catalogue
+from scanner.words import Language, catalogue, spoken, t
 
 from . import nights, scoring, uploads
 from .database import Database
+from .guard import TRY_AGAIN, Guard
+from .shapes import Problem
+from .turns import Readers
 
 STATIC = Path(__file__).parent / "static"
-MOST_JSON_BYTES = 1_000_000
-MOST_UPLOAD_BYTES = (uploads.MOST_FILES * uploads.MOST_MEGABYTES + 1) * 1_000_000
-STATUSES = {NotFound: 404, Conflict: 409, MalformedSheet: 422, InstallError: 503}
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-        "form-action 'self'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
+FORGETTING_SECONDS = 3600
+STATUSES = {
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.MalformedSheet: 422,
+    errors.Busy: 503,
+    errors.Damaged: 503,
+    errors.InstallError: 503,
+    errors.Full: 507,
 }
+_ANYWHERE = {
+    403: "A browser sent this change from another site.",
+    503: "Try again after Retry-After seconds. Without that header, the server needs repair.",
+}
+
+log = logging.getLogger(__name__)
 
 
 def create_app(
-    database: Database, jobs: int | None = None, network_address: str | None = None
+    database: Database,
+    readers: Readers | None = None,
+    network_address: str | None = None,
+    *,
+    public_url: str | None = None,
+    keep_days: float | None = None,
+    max_megapixels: float = SERVED_MEGAPIXELS,
 ) -> FastAPI:
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with Pool(jobs) as pool:
-            pool.warm_up()
-            app.state.queue = uploads.Queue(pool)
-            yield
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        forgetting = asyncio.create_task(_forget_old_nights(database, keep_days))
+        yield
+        forgetting.cancel()
 
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(
@@ -55,15 +65,13 @@ def create_app(
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
-        exception_handlers={
-            RequestValidationError: _malformed,
-            RollscanError: _refused,
-            sqlite3.OperationalError: _full,
-        },
+        responses={code: {"model": Problem, "description": why} for code, why in _ANYWHERE.items()},
+        exception_handlers={RequestValidationError: _malformed, errors.RollscanError: _refused},
     )
     app.state.database, app.state.network_address = database, network_address
+    app.state.queue = readers and uploads.Queue(readers, max_megapixels)
     app.add_middleware(GZipMiddleware, compresslevel=3)
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, public_url)
     app.include_router(scoring.router)
     app.include_router(nights.router)
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
@@ -73,42 +81,50 @@ def create_app(
     async def page() -> FileResponse:
         return FileResponse(STATIC / "index.html")
 
+    @app.get("/manifest.webmanifest", include_in_schema=False)
+    def manifest() -> JSONResponse:
+        return JSONResponse(_manifest(), media_type="application/manifest+json")
+
     @app.get("/api/words/{language}.json")
     def words(language: Language) -> dict[str, str | list[str]]:
         """The page's catalogue: each English text's translation, or its singular and plural."""
         return catalogue(language)
 
     @app.get("/healthz")
-    async def health() -> dict[str, str]:
+    def health() -> dict[str, str]:
+        """Fails if the stored nights are damaged."""
+        database.check()
         return {"status": "ok"}
 
     return app
 
 
-class Guard:
-    """Caps each request's body as it streams in, and adds the security headers to each reply."""
+def _manifest() -> dict[str, object]:
+    icons = [
+        {"src": f"static/icon-{n}.png", "sizes": f"{n}x{n}", "type": "image/png", "purpose": use}
+        for n in (192, 512)
+        for use in ("any", "maskable")
+    ]
+    return {
+        "name": "rollscan",
+        "description": t("Scores photographed Qwixx and Qwinto sheets."),
+        "lang": spoken(),
+        "start_url": "./",
+        "scope": "./",
+        "display": "standalone",
+        "theme_color": "#1d2433",
+        "background_color": "#ffffff",
+        "icons": icons,
+    }
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        limit = MOST_UPLOAD_BYTES if scope.get("path") == "/api/scans" else MOST_JSON_BYTES
-        received = 0
-
-        async def counted() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > limit:
-                raise HTTPException(413, f"The request is over {limit // 1_000_000} MB.")
-            return message
-
-        async def guarded(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
-            await send(message)
-
-        await self._app(scope, counted, guarded)
+async def _forget_old_nights(database: Database, keep_days: float | None) -> None:
+    while keep_days is not None:
+        await asyncio.sleep(FORGETTING_SECONDS)
+        try:
+            await asyncio.to_thread(database.forget, keep_days)
+        except Exception:
+            log.exception("Old nights could not be deleted.")
 
 
 async def _malformed(_: Request, error: RequestValidationError) -> JSONResponse:
@@ -124,11 +140,6 @@ async def _malformed(_: Request, error: RequestValidationError) -> JSONResponse:
     return JSONResponse({"detail": mistakes}, 422)
 
 
-async def _refused(_: Request, error: RollscanError) -> JSONResponse:
-    return JSONResponse({"detail": error.message}, STATUSES.get(type(error), 500))
-
-
-async def _full(_: Request, error: sqlite3.OperationalError) -> JSONResponse:
-    if error.sqlite_errorcode != sqlite3.SQLITE_FULL:
-        raise error
-    return JSONResponse({"detail": "The storage is full. Delete an old night to make room."}, 507)
+async def _refused(_: Request, error: errors.RollscanError) -> JSONResponse:
+    headers = TRY_AGAIN if isinstance(error, errors.Busy) else None
+    return JSONResponse({"detail": error.message}, STATUSES.get(type(error), 500), headers)

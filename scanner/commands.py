@@ -4,11 +4,13 @@ import sys
 from enum import StrEnum
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from .errors import UsageError
+from .options import SERVED_MEGAPIXELS
+from .output.logs import show_log
 from .output.text import printable
 from .rules.variants import VARIANTS
 from .words import Language, speaking
@@ -17,6 +19,10 @@ if TYPE_CHECKING:
     VariantName = str
 else:
     VariantName = StrEnum("VariantName", {name: name for name in VARIANTS})
+
+
+def _hosting(help: str, **more: Any) -> Any:
+    return Option(help=help, rich_help_panel="Hosting", **more)
 
 
 def serve(
@@ -32,9 +38,32 @@ def serve(
     jobs: Annotated[
         int | None, Option(min=1, help="Worker processes.", show_default="all cores")
     ] = None,
+    max_megapixels: Annotated[float, Option(min=0, help="For an image.")] = SERVED_MEGAPIXELS,
+    verbose: Annotated[bool, Option("--verbose", help="Log what the workers do.")] = False,
+    public_url: Annotated[
+        str | None, _hosting("Where a proxy offers the page, as https://example.org/qwixx.")
+    ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None, _hosting("An address or network whose X-Forwarded-For is believed.")
+    ] = None,
+    keep_days: Annotated[
+        int | None,
+        _hosting("Delete a night so long after its last change.", min=1, show_default="for ever"),
+    ] = None,
 ) -> None:
     """Serve the web page and its API."""
-    import_module("scanner.api.server").serve("0.0.0.0" if lan else host, port, data, jobs)
+    if verbose:
+        show_log(verbose)
+    import_module("scanner.api.server").serve(
+        "0.0.0.0" if lan else host,
+        port,
+        data,
+        jobs,
+        public_url=public_url,
+        proxies=trusted_proxy or (),
+        keep_days=keep_days,
+        max_megapixels=max_megapixels,
+    )
 
 
 def print_sheets(
@@ -50,6 +79,7 @@ def print_sheets(
     """Make a PDF of blank score sheets."""
     from .geometry.layouts import layout_of
     from .output.printable import printable_pdf
+    from .output.writing import blaming
 
     if game == "qwinto" and variant != "classic":
         raise UsageError("Only Qwixx has variants.")
@@ -57,5 +87,6 @@ def print_sheets(
         raise UsageError(f"{output} exists. Choose another name, or replace it with --overwrite.")
     with speaking(language):
         pdf = printable_pdf(layout_of(game, str(variant)), paper, int(per_page), ink_saver)
-    output.write_bytes(pdf)
+    with blaming(output):
+        output.write_bytes(pdf)
     print(printable(f"Wrote {output}."), file=sys.stderr)

@@ -68,9 +68,10 @@ def wait_until(condition):
 
 
 @contextmanager
-def serving(data, program=("-m", "scanner")):
+def serving(data, program=("-m", "scanner"), options=()):
     """A real server on a free loopback port."""
     command = [sys.executable, *program, "serve", "--port", "0", "--data", str(data), "--jobs", "1"]
+    command += options
     log = data.with_name(f"{data.name}.log")
     with log.open("w") as errors, subprocess.Popen(command, stderr=errors) as process:
         try:

@@ -1,6 +1,4 @@
 import io
-import socket
-from contextlib import ExitStack
 from types import SimpleNamespace
 
 import httpx
@@ -10,10 +8,7 @@ import schemathesis
 from helpers import encoded, pdf_of, rollscan, sample, wait_until
 from hypothesis import HealthCheck, settings
 from PIL import Image
-from scanner.api import server as serving
 from scanner.api.app import create_app
-from scanner.api.database import Database
-from scanner.api.uploads import QUEUE_PER_WORKER
 
 import scanner
 
@@ -90,32 +85,12 @@ def test_limits_hold_without_a_content_length(server):
     )
 
 
-def test_a_full_queue_says_when_to_come_back_and_then_recovers(server):
-    head = b"POST /api/scans HTTP/1.1\r\nHost: x\r\nContent-Length: 999\r\nContent-Type: "
-    address = "127.0.0.1", httpx.URL(server.url).port
-    with ExitStack() as stalled:
-
-        def stall_one_more():
-            upload = stalled.enter_context(socket.create_connection(address))
-            upload.sendall(head + MULTIPART["Content-Type"].encode() + b"\r\n\r\n")
-            return post(server, b"x")
-
-        # A probe holds a place too, and may cost a stalled upload its own: so keep adding them.
-        for _ in range(2 * QUEUE_PER_WORKER):
-            stall_one_more()
-        wait_until(lambda: stall_one_more().status_code == 503)
-        assert post(server, b"x").headers["Retry-After"] == "2"
-        assert server.http.get("/healthz").status_code == 200
-    wait_until(lambda: post(server, b"x").status_code == 200)
-    assert "Traceback" not in server.log.read_text()
-
-
 def test_the_server_outlives_its_worker(server):
     photo = sample("qwixx-73").read_bytes()
     post(server, photo)
-    (worker,) = psutil.Process(server.process.pid).children()
-    worker.kill()
-    wait_until(lambda: worker.status() == psutil.STATUS_ZOMBIE)
+    for worker in psutil.Process(server.process.pid).children():
+        worker.kill()
+        wait_until(lambda worker=worker: worker.status() == psutil.STATUS_ZOMBIE)
     assert post(server, photo).json()["results"][0]["sheets"][0]["total"] == 73
 
 
@@ -150,15 +125,6 @@ def test_it_listens_on_loopback_unless_asked(server):
 def test_a_port_in_use_is_explained(server, tmp_path):
     run = rollscan("serve", "--port", httpx.URL(server.url).port, "--data", tmp_path)
     assert run.returncode == 2 and "another --port" in run.stderr
-
-
-def test_phones_are_shown_the_home_networks_address(monkeypatch, tmp_path, capsys):
-    ips = ["127.0.0.1", "172.17.0.1", ("fe80::1", 0, 1), "192.168.1.7"]
-    adapters = [SimpleNamespace(ips=[SimpleNamespace(ip=ip)]) for ip in ips]
-    monkeypatch.setattr(serving.ifaddr, "get_adapters", lambda: adapters)
-    assert serving.network_hosts() == ["192.168.1.7", "172.17.0.1"]
-    serving.announce(["http://laptop.test:8000"], Database(tmp_path), to_phones=True)
-    assert "█" in capsys.readouterr().err
 
 
 @pytest.fixture

@@ -1,0 +1,50 @@
+"""Closes connections that do nothing, which Uvicorn does only once they have had a reply."""
+
+import asyncio
+from collections.abc import Sequence
+from ipaddress import IPv4Network, IPv6Network, ip_address
+
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from scanner.errors import Busy
+
+from .clients import Shares, client_at
+
+IDLE_SECONDS = 10
+CONNECTIONS_EACH = 192  # six for each browser; a process may have as few as 1,024 open files
+
+
+def watched(proxies: Sequence[IPv4Network | IPv6Network]) -> type[H11Protocol]:
+    """`proxies` carry many clients, and so have no share of their own."""
+    shares = Shares(CONNECTIONS_EACH, 2**31)
+
+    class Watched(H11Protocol):
+        _counted_as: str | None = None
+        _seen: object = None
+
+        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+            super().connection_made(transport)
+            self._watch()
+            if self.client and not any(ip_address(self.client[0]) in each for each in proxies):
+                try:
+                    shares.take(client := client_at(self.client[0]))
+                    self._counted_as = client
+                except Busy:
+                    transport.abort()
+
+        def connection_lost(self, exc: Exception | None) -> None:
+            self._alarm.cancel()
+            if self._counted_as:
+                shares.give_back(self._counted_as)
+            super().connection_lost(exc)
+
+        def _watch(self) -> None:
+            """Ends it if, since the last look, it began no request and took nothing of a reply."""
+            unsent = self.transport.get_write_buffer_size()
+            working = self.cycle and not self.cycle.response_complete and not unsent
+            if self._seen == (self.cycle, unsent) and not working:
+                self.transport.abort()
+            self._seen = None if working else (self.cycle, unsent)
+            self._alarm = self.loop.call_later(IDLE_SECONDS, self._watch)
+
+    return Watched
