@@ -2,9 +2,10 @@
 
 import logging
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from scanner.errors import Damaged, Full, UsageError
@@ -30,6 +31,7 @@ class Database:
     ) -> None:
         self._path, self._most_bytes = folder.absolute() / FILE_NAME, most_bytes
         self._allowances, self._reserve = Allowances(), Reserve(self._path)
+        self._writer = threading.Lock()
         self._damaged, self._next_check = False, 0.0
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -51,7 +53,7 @@ class Database:
     def transaction(self, writing: bool = True) -> Iterator[sqlite3.Connection]:
         """Whatever is written is on the disk when this ends, or not at all."""
         try:
-            with closing(self._connect()) as db, db:
+            with self._turn(writing), closing(self._connect()) as db, db:
                 db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 if not db.execute("PRAGMA user_version").fetchone()[0]:  # emptied or deleted
                     raise self._found_damaged()
@@ -80,6 +82,16 @@ class Database:
         with self.transaction() as db:
             age = "julianday('now') - julianday(coalesce(changed, started))"
             db.execute(f"DELETE FROM nights WHERE {age} > ?", (days,))
+
+    @contextmanager
+    def _turn(self, writing: bool) -> Iterator[None]:
+        """Writers queue here, so that none refills the reserve while another needs its room."""
+        with self._writer if writing else nullcontext():
+            try:
+                yield
+            finally:
+                if writing:  # before whatever filled the disk takes this room too
+                    self._reserve.refill()
 
     @contextmanager
     def _within_the_room(self, db: sqlite3.Connection) -> Iterator[None]:

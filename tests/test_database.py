@@ -60,11 +60,15 @@ def test_on_a_full_disk_the_reserve_makes_room_to_delete(database, tmp_path, mon
     reserve = tmp_path / "nights.reserve"
     assert reserve.stat().st_size >= 500_000
     monkeypatch.setattr(room.shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    with database.transaction():
+        assert not reserve.exists()
+    assert reserve.exists(), "it is taken back before anything else can fill the room"
     monkeypatch.setattr(room.Reserve, "refill", lambda _: False)
     with pytest.raises(Full):
         add(database, "a")
     write(database, "a", "DELETE FROM filler WHERE client = ?")
-    assert not reserve.exists()
+    with database.transaction(writing=False) as db:
+        assert not db.execute("SELECT * FROM filler").fetchall()
 
 
 def test_only_nights_that_nobody_has_changed_are_forgotten(tmp_path):
