@@ -260,6 +260,7 @@ def test_a_format_that_needs_more_memory_has_a_lower_limit():
     at = small.index(b"\xff\xc2") + 5
     error = scan(small[:at] + struct.pack(">HH", 14_000, 14_000) + small[at + 4 :])[0].error
     assert error.code == "too-large" and "178 megapixels" in error.message
+    assert "over 1 megapixels" in scan(JPEG, Options(max_decoding_megabytes=5))[0].error.message
 
 
 def test_a_huge_image_is_refused_from_its_header_alone():

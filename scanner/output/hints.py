@@ -1,9 +1,14 @@
 """What the command adds to a message: the option that would help."""
 
 from scanner.errors import PageError
-from scanner.result import Unread
+from scanner.result import ScoredSheet, Unread
 from scanner.rules import Finding
 from scanner.words import t
+
+
+def worth_telling(sheet: ScoredSheet) -> list[Finding]:
+    """Its findings, less the many slight doubts that cannot change the total."""
+    return [each for each in sheet.findings if (each.code, each.severity) != ("unclear", "note")]
 
 
 def hinted(problem: Finding | PageError | Unread) -> str:

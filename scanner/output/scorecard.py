@@ -15,7 +15,7 @@ from scanner.rules.names import game_name, name_of
 from scanner.rules.sheet import Sheet
 from scanner.words import listed, t, tn
 
-from .hints import hinted
+from .hints import hinted, worth_telling
 from .seats import Outcome, Page, Step
 from .text import outcome, printable
 
@@ -64,7 +64,7 @@ def _scorecard(name: str, sheet: ScoredSheet) -> Iterator[Text]:
         )
     for remark in _remarks(sheet):
         yield Text(f"  {printable(remark)}", "dim")
-    yield from _findings(sheet.findings)
+    yield from _findings(worth_telling(sheet))
     yield Text()
 
 

@@ -10,7 +10,7 @@ from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet
 from scanner.rules.finding_words import table_caveat
 
-from .hints import hinted
+from .hints import hinted, worth_telling
 from .seats import Outcome, Page, Seat, Step, Writer
 from .text import inert
 
@@ -78,7 +78,7 @@ def _cells(sheet: ScoredSheet) -> Row:
         **{row: points for row, points in marks.sums.items() if row in COLUMNS},
         "bonuses": sum(marks.bonuses) if isinstance(marks, QwintoSheet) else None,
         "penalties": marks.penalties,
-        "findings": " ".join(map(hinted, sheet.findings)),
+        "findings": " ".join(map(hinted, worth_telling(sheet))),
         "player": sheet.player,
         "extras": sum(marks.extras.values()) if marks.extras else None,
         "accepted": "yes" if sheet.accepted else None,

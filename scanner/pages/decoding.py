@@ -61,6 +61,8 @@ def check_pixels(width: int, height: int, options: Options, cost: float = 0) -> 
     most = options.max_megapixels
     if cost > USUAL_COST:
         most = min(most, max(most, DEFAULTS.max_megapixels) * USUAL_COST // cost)
+    if options.max_decoding_megabytes:
+        most = min(most, options.max_decoding_megabytes // max(cost, USUAL_COST))
     if width * height > most * 1e6:
         message = Phrase(
             "The image is {width} by {height}, over {most} megapixels. Make it smaller.",
