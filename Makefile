@@ -8,7 +8,7 @@ FONTS := breip bwht cabin cantarell comic-neue crosextra-carlito dancingscript d
 	open-sans oxygen play quicksand roboto-unhinted rufscript seto sjfonts tlwg-purisa-ttf \
 	tomsontalks urw-base35 yusei-magic
 
-.PHONY: demo test lint samples benchmarks fonts train-locator train-marks train-numbers
+.PHONY: demo test lint lowest words samples benchmarks fonts train-locator train-marks train-numbers
 
 demo: .venv/installed
 	$(BIN)/rollscan score sample_sheets
@@ -22,11 +22,18 @@ lint: .venv/installed-dev .venv/installed-train
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+lowest: .venv/installed
+	$(BIN)/python .ci/lowest.py
+
+# Brings the catalogues up to date with the sources. New entries then need their translations.
+words: .venv/installed-dev
+	$(BIN)/python -m tests.catalogues
+
 samples: .venv/installed
 	$(BIN)/python -m models.generator.samples
 
 benchmarks: .venv/installed-dev
-	for each in speed batch server; do $(BIN)/python -m benchmarks.$$each || exit; done
+	for each in speed batch server strangers; do $(BIN)/python -m benchmarks.$$each || exit; done
 
 fonts:
 	apt-get install -y --no-install-recommends $(addprefix fonts-,$(FONTS)) fonts-dejavu-extra

@@ -11,11 +11,6 @@ import httpx
 import numpy as np
 from PIL import Image
 
-from models.generator import photos
-from models.generator.material import Material
-from models.generator.samples import own_design
-from scanner.geometry.layouts import layout_of
-
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_sheets"
 ROLLSCAN = [sys.executable, "-m", "scanner"]
@@ -38,7 +33,14 @@ def pdf_of(*names):
 
 def filled(sheet, written=None, seed=0, ink_saver=False):
     """The sheet, neatly filled in on the page that `rollscan print` makes."""
-    blank = own_design(layout_of(sheet.game, sheet.variant), ink_saver)
+    # These load OpenCV, which the rules' tests must do without.
+    from models.generator import photos
+    from models.generator.material import Material
+    from models.generator.samples import own_design
+    from scanner.geometry.layouts import layout_of
+
+    layout = layout_of(sheet.game, sheet.variant, getattr(sheet, "zigzag", None))
+    blank = own_design(layout, ink_saver)
     rng = np.random.default_rng(seed)
     return photos.filled_in(rng, Material(), sheet, written, "blue", blank, tidy=True)
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from helpers import codes
 
-from models.generator.samples import QWINTO_28, QWINTO_43, QWIXX_73
+from models.generator.examples import QWINTO_28, QWINTO_43, QWIXX_73
 from scanner.output.hints import hinted
 from scanner.rules import MalformedSheet, QwintoSheet
 from scanner.rules.score_line import check_score_line

@@ -5,7 +5,7 @@ from helpers import codes
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.generator.samples import QWIXX_73, QWIXX_76
+from models.generator.examples import QWIXX_73, QWIXX_76
 from scanner.rules import MalformedSheet, QwixxSheet
 from scanner.rules.qwixx import VARIANTS
 

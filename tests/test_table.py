@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from helpers import codes
 
+from models.generator.examples import QWINTO_43, QWIXX_73, QWIXX_76
 from models.generator.games import play
-from models.generator.samples import QWINTO_43, QWIXX_73, QWIXX_76
 from scanner.result import Game, Result, ScoredSheet, Unread
 from scanner.rules import QwintoSheet, QwixxSheet
 from scanner.rules.qwixx import VARIANTS

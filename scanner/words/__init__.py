@@ -1,6 +1,6 @@
 """What players read, in their language. English is the source text, and the .po files the rest.
 
-Mark whole sentences, as literal strings with named {placeholders}, so that Babel finds them.
+Mark whole sentences, as literal strings with named {placeholders}, so that `make words` finds them.
 """
 
 import gettext
