@@ -30,7 +30,7 @@ from .turns import Readers
 MOST_MEGABYTES = 30
 MOST_FILES = 12
 MOST_PAGES = 12
-MOST_FIELDS = 8
+MOST_FIELDS, MOST_FIELD_BYTES = 8, 10_000
 PAGE_SECONDS = 30
 UPLOADS_EACH, UPLOADS_TOGETHER = 32, 256
 # On the disk at once. The start of each upload is not counted, so that one photo always gets in.
@@ -81,7 +81,12 @@ class _Parser(MultiPartParser):
     """Writes each file straight into a folder, where a worker can open it."""
 
     def __init__(self, request: Request, folder: Path, count: Callable[[int], None]) -> None:
-        super().__init__(request.headers, request.stream(), max_fields=MOST_FIELDS)
+        super().__init__(
+            request.headers,
+            request.stream(),
+            max_fields=MOST_FIELDS,
+            max_part_size=MOST_FIELD_BYTES,
+        )
         self._folder, self._count, self._size, self._files = folder, count, 0, 0
         self.opened = ExitStack()
 
