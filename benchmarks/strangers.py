@@ -24,7 +24,7 @@ from scanner.options import SERVED_MEGAPIXELS
 
 from .fixtures import TWELVE_MEGAPIXELS, megabytes, photo
 
-SCANS, WORKERS = 20, 2
+SCANS, WORKERS = 15, 2
 STRANGER = {"X-Forwarded-For": "192.0.2.1"}
 Deed = Callable[[httpx.Client], httpx.Response]
 
@@ -88,9 +88,9 @@ def storing(url: httpx.URL, jpeg: bytes) -> Deed:
     return store
 
 
-def blank_png(megapixels: float) -> bytes:
+def blank_png(megapixels: float, mode: str = "1") -> bytes:
     side = int(megapixels**0.5 * 1000)
-    Pillow.new("1", (side, side), 1).save(file := io.BytesIO(), "PNG")
+    Pillow.new(mode, (side, side), "white").save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
 
@@ -126,6 +126,9 @@ def compare(url: httpx.URL, pid: int, large: Path) -> None:
         "150 idle connections": stalling(url, 150, b""),
         "6 PNGs at the pixel limit": repeating(url, 6, largest, 60),
         "the same, leaving after 1 s": repeating(url, 6, largest, 1),
+        "6 such PNGs in RGBA": repeating(
+            url, 6, uploading(blank_png(SERVED_MEGAPIXELS, "RGBA")), 60
+        ),
         "6 PNGs of 25 megapixels": repeating(url, 6, uploading(blank_png(25)), 60),
         "4 times twelve 29 MB files": repeating(url, 4, uploading(*[large] * 12), 60),
         "storing sheets": repeating(url, 4, storing(url, jpeg), 60),

@@ -4,12 +4,15 @@ import asyncio
 import socket
 from concurrent.futures import Future
 from contextlib import ExitStack
+from ipaddress import ip_network
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import httpx
 import pytest
 from helpers import encoded, sample, serving, wait_until
 from PIL import Image
+from scanner.api import connections
 from scanner.api.clients import client_at
 from scanner.api.guard import language_asked
 from scanner.api.turns import Readers, Turns
@@ -122,6 +125,27 @@ def test_silent_connections_and_uploads_are_ended(tmp_path):
         half_asked.sendall(b"GET / HT")
         assert upload.recv(99).startswith(b"HTTP/1.1 408")
         assert idle.recv(1) == half_asked.recv(1) == b""
+
+
+def test_a_client_has_only_so_many_connections(monkeypatch):
+    for base in ("__init__", "connection_made", "connection_lost"):
+        monkeypatch.setattr(connections.H11Protocol, base, lambda *_: None)
+    protocol = connections.watched([ip_network("192.0.2.9")])
+
+    def opened(address):
+        connection = protocol()
+        connection.client, connection.cycle = (address, 1), None
+        connection.loop, connection.transport = Mock(), Mock()
+        connection.connection_made(connection.transport)
+        return None if connection.transport.abort.called else connection
+
+    first, *_, last, refused = (
+        opened("192.0.2.1") for _ in range(connections.CONNECTIONS_EACH + 1)
+    )
+    assert last and not refused and opened("192.0.2.2")
+    first.connection_lost(None)
+    assert opened("192.0.2.1")
+    assert all(opened("192.0.2.9") for _ in range(connections.CONNECTIONS_EACH + 1)), "a proxy"
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ class _Message:
             return ""  # the field's default
         if finding.args is not None:
             # Stored findings may be edited by hand, or come from a newer version.
-            with suppress(LookupError, TypeError, ValueError):
+            with suppress(AttributeError, LookupError, TypeError, ValueError):
                 return finding.worded()
         return str(vars(finding)["message"] or finding.code)
 
