@@ -41,6 +41,17 @@ MIGRATIONS = (
     ALTER TABLE nights ADD COLUMN changed TEXT;
     CREATE TRIGGER night_changed AFTER UPDATE OF version ON nights BEGIN
         UPDATE nights SET changed = datetime('now') WHERE id = NEW.id;
-    END
+    END;
+    ALTER TABLE nights ADD COLUMN token TEXT;
+    CREATE UNIQUE INDEX nights_by_token ON nights (token);
+    ALTER TABLE nights ADD COLUMN next_night TEXT REFERENCES nights ON DELETE SET NULL;
+    ALTER TABLE players ADD COLUMN has_left INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE absences (
+        night TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+        PRIMARY KEY (night, number, player),
+        FOREIGN KEY (night, number) REFERENCES games ON DELETE CASCADE
+    )
     """,
 )

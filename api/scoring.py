@@ -12,6 +12,7 @@ from scanner.schema import read, write
 from scanner.words import Language, speaking, spoken
 
 from . import shapes
+from .pads import Pad, all_pads
 from .shapes import problems
 from .uploads import MOST_FILES, MOST_MEGABYTES, MOST_PAGES
 
@@ -61,6 +62,12 @@ def table(game: shapes.Sheets) -> dict[str, Any] | None:
     """Ranks and checks the sheets of one game. Null unless two or more are played."""
     outcome = Game(Result("", sheets=[sheet.scored() for sheet in game.sheets])).table()
     return outcome.to_dict() if outcome else None
+
+
+@router.get("/pads", response_model=list[Pad], response_model_exclude_unset=True)
+def pads() -> list[dict[str, Any]]:
+    """Every kind of sheet: its cells, their labels, and a blank one to fill in."""
+    return all_pads()
 
 
 @router.get(

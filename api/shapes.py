@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import unicodedata
 from typing import Annotated, Any, Literal, Self
 
@@ -17,11 +18,17 @@ from scanner.schema.read import AnySheet, Number, Shape, Text
 MOST_PLAYERS = 12
 MOST_GAMES = 200
 _JPEG_URL = "data:image/jpeg;base64,"
+# What turns text round, and blanks that pass for letters. Emoji and Persian need the joiners.
+_UNSEEN = re.compile(
+    "[\u00ad\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
+    "\u2800\u3164\ufeff\uffa0]"
+)
 
 
 def _name(text: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", text).split())
-    if not name or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+    name = " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
+    kinds = {unicodedata.category(letter) for letter in name}
+    if not any(kind[0] in "LNPS" for kind in kinds) or kinds & {"Cc", "Cs"}:
         raise ValueError("a name needs at least one letter, and no control characters")
     return name
 
@@ -115,6 +122,11 @@ class Rules(Shape):
 
 class NewNight(Rules):
     players: list[Name] = Field(min_length=1, max_length=MOST_PLAYERS)
+    token: str | None = Field(
+        None,
+        pattern="^[A-Za-z0-9_-]{22,64}$",
+        description="A random secret. Sending it again gives the same night, not a second one.",
+    )
 
 
 class NewPlayer(Shape):
@@ -125,8 +137,24 @@ class Renaming(NewPlayer):
     was: Text
 
 
+class Restoring(Shape):
+    out: list[int] = Field([], max_length=MOST_PLAYERS)
+
+
 class GameChange(Rules):
     version: Version = 0
+    restore: Restoring | None = Field(None, description="Puts a deleted game back in its place.")
+
+
+class Seat(Shape):
+    game: int = Field(ge=1, le=2**53)
+    player: int = Field(ge=1, le=2**53)
+    version: Version = 0
+
+
+class Move(Shape):
+    source: Seat
+    target: Seat
 
 
 class EntryChange(Shape):
@@ -148,8 +176,10 @@ class Entry(Shape):
     player: int
     version: int
     total: int
-    sheet: AnySheet | None
-    picture: str | None = Field(description="Where to get the sheet's Picture.")
+    sheet: AnySheet | None = Field(
+        None, description="Absent in the games that `sheets` leaves out."
+    )
+    picture: str | None = Field(None, description="Where to get the sheet's Picture.")
 
 
 class Game(Rules):
@@ -158,6 +188,9 @@ class Game(Rules):
     entries: list[Entry]
     winners: list[int]
     provisional: bool
+    out: list[int] = Field(description="The players who take no part.")
+    missing: list[int] = Field(description="The players whose score it waits for.")
+    unsettled: list[int] = Field(description="The players whose sheet needs a check.")
     findings: list[read.Finding]
 
 
@@ -167,6 +200,9 @@ class Player(Shape):
     total: int
     place: int | None = Field(description="Null until the player has a score.")
     running: list[int] = Field(description="The total after each game that has an entry.")
+    games: int
+    wins: int
+    left: bool
 
 
 class Night(Shape):
@@ -177,5 +213,6 @@ class Night(Shape):
     players: list[Player]
     games: list[Game]
     next_game: int
+    next_night: str | None = Field(description="The id of the night that follows this one.")
     winners: list[int]
     provisional: bool

@@ -4,52 +4,97 @@ import csv
 import io
 from itertools import accumulate
 from sqlite3 import Row
+from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from scanner.output.text import inert
-from scanner.result import ScoredSheet
 from scanner.rules.ranking import places, winners
-from scanner.rules.table import check_table
-from scanner.schema import read
+from scanner.schema import read, write
 
-from .shapes import MOST_PLAYERS, Entry, Game, Night, Player
-from .store import StoredNight
-
-_SHEET: TypeAdapter[read.Qwixx | read.Qwinto] = TypeAdapter(read.AnySheet)
+from .shapes import MOST_PLAYERS, Player
+from .stored import StoredNight
+from .tallies import Tally, entries_json, tally
 
 
-def night_view(night: StoredNight, address: str) -> Night:
-    row, people = night.row, night.players()
-    games = [_game(night, game, len(people)) for game in night.games()]
-    begun = [game for game in games if game.entries]
-    running = {
-        p["id"]: [*accumulate(_points(game, p["id"]) or 0 for game in begun)] for p in people
-    }
-    scored = {entry.player for game in begun for entry in game.entries if _is_ranked(entry)}
-    totals = {player: sums[-1] if player in scored else None for player, sums in running.items()}
-    ranked = places(totals)
-    players = [
-        Player(
-            id=person["id"],
-            name=person["name"],
-            total=totals[person["id"]] or 0,
-            place=ranked.get(person["id"]),
-            running=running[person["id"]],
-        )
-        for person in people
-    ]
-    return Night(
-        id=night.key,
-        link=night_link(address, night.key),
-        started=row["started"],
-        version=row["version"],
-        players=players,
-        games=games,
-        next_game=row["next_game"],
-        winners=winners(totals),
-        provisional=any(game.provisional for game in begun),
-    )
+class Standings:
+    def __init__(self, night: StoredNight) -> None:
+        self._night, self._people, self._games = night, night.players(), night.games()
+        absences = night.absences()
+        outs = [absences.get(game["number"], []) for game in self._games]
+        self._tallies = [
+            tally(night, game, len(self._people) - len(out))
+            for game, out in zip(self._games, outs, strict=True)
+        ]
+        self._states = list(map(self._state, self._games, self._tallies, outs))
+        self._begun = [each for each in self._tallies if each.totals]
+        self.players = self._players()
+
+    def json(self, address: str, root: str, sheets: int | None = None) -> str:
+        """A `shapes.Night`. With `sheets`, only that game has its sheets; 0 is the last game."""
+        row, games, provisional = self._night.row, [], False
+        for game, each, state in zip(self._games, self._tallies, self._states, strict=True):
+            whole = sheets in (None, game["number"]) or (sheets == 0 and game is self._games[-1])
+            entries = entries_json(self._night, game, root) if whole else _bare_entries(each)
+            games.append(_with(state, "entries", entries))
+            provisional |= state["provisional"] and bool(each.totals)
+        night = {
+            "id": self._night.key,
+            "link": night_link(address, self._night.key),
+            **{key: row[key] for key in ("started", "version", "next_game", "next_night")},
+            "players": self.players,
+            "winners": [player.id for player in self.players if player.place == 1],
+            "provisional": provisional,
+        }
+        return _with(night, "games", f"[{','.join(games)}]")
+
+    def csv(self, delimiter: str) -> bytes:
+        text = io.StringIO(newline="")
+        writer = csv.writer(text, delimiter=delimiter)
+        numbered = enumerate(zip(self._games, self._tallies, strict=True), 1)
+        headings = [f"game {i} ({game['game']})" for i, (game, each) in numbered if each.totals]
+        writer.writerow(["place", "player", *headings, "total"])
+        for player in sorted(self.players, key=lambda player: player.place or MOST_PLAYERS + 1):
+            points = [each.totals.get(player.id) for each in self._begun]
+            writer.writerow([player.place, inert(player.name), *points, player.total])
+        return text.getvalue().encode("utf-8-sig")
+
+    def _players(self) -> list[Player]:
+        ranked = [each.ranked for each in self._begun]
+        won = [
+            player for game in self._states if not game["provisional"] for player in game["winners"]
+        ]
+        scores = {
+            person["id"]: [totals[person["id"]] for totals in ranked if person["id"] in totals]
+            for person in self._people
+        }
+        placed = places({player: sum(each) if each else None for player, each in scores.items()})
+        return [
+            Player(
+                id=(player := person["id"]),
+                name=person["name"],
+                total=sum(scores[player]),
+                place=placed.get(player),
+                running=[*accumulate(totals.get(player, 0) for totals in ranked)],
+                games=len(scores[player]),
+                wins=won.count(player),
+                left=bool(person["has_left"]),
+            )
+            for person in self._people
+        ]
+
+    def _state(self, game: Row, each: Tally, out: list[int]) -> dict[str, Any]:
+        everyone = [person["id"] for person in self._people]
+        missing = [player for player in everyone if player not in each.totals and player not in out]
+        return {
+            **{key: game[key] for key in ("number", "version", "game", "scoring", "skip_penalty")},
+            "winners": winners(each.ranked),
+            "provisional": bool(missing or each.unsettled),
+            "out": out,
+            "missing": missing,
+            "unsettled": each.unsettled,
+            "findings": [read.Finding(**write.finding(finding)) for finding in each.findings],
+        }
 
 
 def night_link(address: str, key: str) -> str:
@@ -57,55 +102,14 @@ def night_link(address: str, key: str) -> str:
     return f"{address}/#/night/{key}"
 
 
-def night_csv(night: Night, delimiter: str) -> bytes:
-    text = io.StringIO(newline="")
-    writer = csv.writer(text, delimiter=delimiter)
-    games = [game for game in night.games if game.entries]
-    headings = [f"game {i} ({game.game})" for i, game in enumerate(night.games, 1) if game.entries]
-    writer.writerow(["place", "player", *headings, "total"])
-    for player in sorted(night.players, key=lambda player: player.place or MOST_PLAYERS + 1):
-        points = [_points(game, player.id) for game in games]
-        writer.writerow([player.place, inert(player.name), *points, player.total])
-    return text.getvalue().encode("utf-8-sig")
+def _bare_entries(each: Tally) -> str:
+    entries = [
+        {"player": player, "version": each.versions[player], "total": total}
+        for player, total in each.totals.items()
+    ]
+    return to_json(entries).decode()
 
 
-def _game(night: StoredNight, game: Row, players: int) -> Game:
-    number, entries, sheets = game["number"], [], []
-    for row in night.entries(number):
-        sheet = _scored(row["sheet"], game) if row["sheet"] else None
-        sheets += [sheet] if sheet else []
-        picture = f"/api/nights/{night.key}/games/{number}/entries/{row['player']}/picture"
-        entries.append(
-            Entry(
-                player=row["player"],
-                version=row["version"],
-                total=sheet.total if sheet else row["total"],
-                sheet=_SHEET.validate_python(sheet.to_dict()) if sheet else None,
-                picture=picture if row["pictured"] else None,
-            )
-        )
-    played = [sheet.marks for sheet in sheets if sheet.marks.played]
-    findings = check_table(played) if len(played) == players > 1 else []
-    return Game(
-        **{key: game[key] for key in ("number", "version", "game", "scoring", "skip_penalty")},
-        entries=entries,
-        winners=winners({entry.player: entry.total for entry in entries if _is_ranked(entry)}),
-        provisional=len(entries) < players or not all(sheet.settled for sheet in sheets),
-        findings=[read.Finding(**finding.to_dict()) for finding in findings],
-    )
-
-
-def _scored(stored: str, game: Row) -> ScoredSheet:
-    """By the game's scoring, which may have been changed since the sheet came in."""
-    sheet = _SHEET.validate_json(stored)
-    if sheet.game == "qwinto":
-        sheet = sheet.model_copy(update={key: game[key] for key in ("scoring", "skip_penalty")})
-    return sheet.scored()
-
-
-def _points(game: Game, player: int) -> int | None:
-    return next((entry.total for entry in game.entries if entry.player == player), None)
-
-
-def _is_ranked(entry: Entry) -> bool:
-    return not entry.sheet or entry.sheet.scored().ranked_total is not None
+def _with(fields: dict[str, Any], key: str, text: str) -> str:
+    """The JSON of `fields`, and of one more whose JSON is at hand."""
+    return f'{to_json(fields).decode()[:-1]},"{key}":{text}}}'

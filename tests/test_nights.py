@@ -1,16 +1,21 @@
 import base64
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 from helpers import ROOT, sample, serving
+from scanner.api import games, roster, tallies
 from scanner.api.database import FILE_NAME, MIGRATIONS, Database
-from scanner.api.shapes import NewNight
-from scanner.api.store import create_night, recent_nights
+from scanner.api.shapes import EntryChange, GameChange, Move, NewNight
+from scanner.api.standings import Standings
+from scanner.api.store import create_night, next_night, recent_nights
+from scanner.api.stored import StoredNight
 
 from models.generator.samples import QWINTO_43
 from scanner.errors import UsageError
+from scanner.rules.variants import VARIANTS
 
 
 class Night:
@@ -146,7 +151,7 @@ def test_a_write_survives_kill_9_and_a_deleted_night_leaves_no_trace(tmp_path, s
         server.process.kill()
     with serving(tmp_path / "data") as server:
         night.http = server.http
-        assert night.totals() == [73] and f"/#/night/{night.id}" in server.log.read_text()
+        assert night.totals() == [73] and f"/#/night/{night.id}" not in server.log.read_text()
         assert server.http.delete(night.path).status_code == 204
         assert server.http.get(night.path).status_code == 404
     stored = (tmp_path / "data" / FILE_NAME).read_bytes()
@@ -183,3 +188,125 @@ def test_a_night_stored_in_schema_1_still_opens(tmp_path):
     with serving(data) as server:
         night = server.http.get("/api/nights/schema-1").json()
     assert [player["running"] for player in night["players"]] == [[73, 107], [-5, 15]]
+
+
+def test_a_migrated_night_takes_the_new_changes(tmp_path):
+    (data := tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(data / FILE_NAME)) as db:
+        db.executescript((ROOT / "tests/fixtures/nights-1.sql").read_text())
+    with Database(data).transaction() as db:
+        night = StoredNight(db, "schema-1")
+        roster.add_player(night, "Third")
+        games.move_entry(night, Move(source=seat(2, 1, 7), target=seat(2, 3, 0)))
+        roster.set_left(night, 1, True)
+        state = json.loads(Standings(night).json("", ""))
+        following = [player["name"] for player in next_night(night).players()]
+    assert [player["total"] for player in state["players"]] == [73, 15, 34]
+    assert (state["winners"], state["provisional"], following) == ([1], False, ["Second", "Third"])
+
+
+def seat(game, player, version):
+    return {"game": game, "player": player, "version": version}
+
+
+def test_a_move_swaps_whole_entries_and_is_refused_over_what_was_not_seen(night, scanned):
+    first, second = night.players
+    sheet = night.enter(1, 0, **scanned).json()["version"]
+    typed = night.enter(1, 1, total=9).json()["version"]
+    night.put("/games/2", game="qwinto")
+
+    def move(source, target):
+        return night.http.post(f"{night.path}/moves", json={"source": source, "target": target})
+
+    assert move(seat(1, first, sheet), seat(1, second, 0)).status_code == 409
+    assert "Qwinto" in move(seat(1, first, sheet), seat(2, first, 0)).json()["detail"]
+    assert move(seat(2, first, 0), seat(2, second, 0)).status_code == 404
+    swap = seat(1, first, sheet), seat(1, second, typed)
+    entries = move(*swap).json()["games"][0]["entries"]
+    assert (move(*swap).status_code, night.totals()) == (409, [9, 73])
+    assert night.http.get(entries[1]["picture"]).json()["image"] == scanned["picture"]["image"]
+
+
+def test_a_game_waits_only_for_those_who_are_in_it(night):
+    def waiting():
+        return [game["missing"] for game in night.get()["games"]]
+
+    first, second = night.players
+    night.enter(1, 0, total=1)
+    third = night.http.post(f"{night.path}/players", json={"name": "Third"}).json()["players"][2]
+    assert waiting() == [[second, third["id"]]]
+    assert night.put(f"/games/1/out/{first}").status_code == 409
+    night.put(f"/games/1/out/{second}")
+    night.put(f"/players/{third['id']}/left")
+    night.put("/games/2")
+    assert waiting() == [[], [first, second]]
+    night.http.delete(f"{night.path}/players/{third['id']}/left")
+    entered = night.enter(1, 1, total=2).json()
+    assert waiting() == [[], [first, second, third["id"]]]
+    assert entered["games"][0]["out"] == [third["id"]]
+    assert [(p["games"], p["wins"]) for p in entered["players"]] == [(1, 0), (1, 1), (0, 0)]
+
+
+def test_the_table_is_checked_on_whichever_sheets_are_there(server, scanned):
+    night = Night(server, "abcd")
+    night.enter(1, 0, **scanned)
+    night.enter(1, 1, **scanned)
+    (game,) = night.enter(1, 2, total=5).json()["games"]
+    assert [finding["code"] for finding in game["findings"]] == ["duplicate-sheet"]
+
+
+def test_the_next_night_is_started_once_and_announced(night):
+    first, again = (night.http.post(f"{night.path}/next").json() for _ in range(2))
+    assert first["id"] == again["id"] == night.get()["next_night"] != night.id
+    seen = {"If-None-Match": night.http.get(night.path).headers["ETag"]}
+    night.http.delete(f"/api/nights/{first['id']}")
+    assert night.http.get(night.path, headers=seen).json()["next_night"] is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("\u202eEve\u2069", "Eve"),
+        ("👩\u200d🚀", "👩\u200d🚀"),
+        ("\u200b\u3164", None),
+        ("\u200d", None),
+        ("Fi\u200crst", None),
+    ],
+)
+def test_a_name_is_what_can_be_seen_of_it(night, typed, kept):
+    night.http.post(f"{night.path}/players", json={"name": typed})
+    assert [player["name"] for player in night.get()["players"][2:]] == ([kept] if kept else [])
+
+
+def test_each_language_has_its_own_etag(night):
+    english = night.http.get(night.path).headers["ETag"]
+    asked = {"Accept-Language": "de"}
+    german = night.http.get(night.path, headers=asked | {"If-None-Match": english})
+    assert german.status_code == 200
+    asked["If-None-Match"] = f"W/{german.headers['ETag']}"
+    assert night.http.get(night.path, headers=asked).status_code == 304
+
+
+def test_a_change_scores_only_its_own_game_again(tmp_path, monkeypatch):
+    scored, score = [], tallies._scored
+    monkeypatch.setattr(tallies, "_scored", lambda *args: scored.append(args) or score(*args))
+    with Database(tmp_path).transaction() as db:
+        night = create_night(db, NewNight(players=["One", "Two"], game="qwinto"))
+        for number in range(1, 6):
+            games.put_game(night, number, GameChange(game="qwinto"))
+            games.put_entry(night, number, 1, EntryChange(sheet=QWINTO_43.to_dict()))
+        Standings(night).json("", "")
+        scored.clear()
+        games.put_entry(night, 3, 2, EntryChange(total=7))
+        states = [json.loads(Standings(night).json("", "")) for _ in range(3)]
+    assert [player["total"] for player in states[-1]["players"]] == [215, 7]
+    assert [game["number"] for _, game in scored] == [3, 3]  # for its tally, and for its JSON
+
+
+def test_every_pad_comes_with_a_blank_sheet_that_scores(server):
+    pads = server.http.get("/api/pads").json()
+    assert {pad["variant"] for pad in pads} == set(VARIANTS)
+    assert len({pad["title"] for pad in pads}) == len(pads)
+    for pad in pads:
+        assert server.http.post("/api/score", json=pad["blank"]).json()["total"] == 0
+        assert pad["choice"].items() <= pad["blank"].items()

@@ -1,0 +1,95 @@
+"""What is printed on each kind of sheet, so that a page can draw and edit any of them."""
+
+from typing import Any
+
+from pydantic import Field
+
+from scanner.result import ScoredSheet
+from scanner.rules.cells import CellKind, Frame
+from scanner.rules.games import blank
+from scanner.rules.names import box_name, game_name, name_of
+from scanner.rules.sheet import Sheet
+from scanner.rules.variants import VARIANTS
+from scanner.schema.read import AnySheet, Shape
+from scanner.words import t
+
+
+class PadCell(Shape):
+    name: str
+    label: str
+    kind: CellKind
+    row: str
+    place: int
+    column: int = Field(description="From 1, across the sheet.")
+    printed: int | None
+    frame: Frame | None
+    ink: str = Field(description="The colour that it is printed in.")
+
+
+class PadRow(Shape):
+    name: str
+    label: str
+    counts_for: list[str]
+
+
+class Pad(Shape):
+    game: str
+    variant: str
+    title: str
+    choice: dict[str, str | int] = Field(description="The keys that make a sheet one of this pad.")
+    rows: list[PadRow]
+    cells: list[PadCell]
+    sums: dict[str, str] = Field(description="The label of each box of the score line.")
+    extras: dict[str, str] = Field(description="The label of each extra that it can score.")
+    blank: AnySheet
+
+
+def all_pads() -> list[dict[str, Any]]:
+    qwixx = []
+    for name, variant in VARIANTS.items():
+        zigzags = [_pad(blank("qwixx", name, zigzag), zigzag) for zigzag in variant.zigzags]
+        qwixx += zigzags or [_pad(blank("qwixx", name))]
+    return [qwixx[0], _pad(blank("qwinto")), *qwixx[1:]]
+
+
+def _pad(sheet: Sheet, zigzag: int | None = None) -> dict[str, Any]:
+    inks = VARIANTS[sheet.variant].inks
+    rows = {cell.row: cell for cell in sheet.spaces}
+    penalties = "misthrows" if sheet.game == "qwinto" else "penalties"
+    framed = sheet.with_cells({cell: 1 for cell, space in sheet.spaces.items() if space.frame})
+    return {
+        "game": sheet.game,
+        "variant": sheet.variant,
+        "title": _title(sheet) if zigzag else game_name(sheet.game, sheet.variant),
+        "choice": {"variant": sheet.variant, **({"zigzag": zigzag} if zigzag else {})},
+        "rows": [
+            {
+                "name": row,
+                "label": name_of(penalties if row == "penalty" else row),
+                "counts_for": cell.colours,
+            }
+            for row, cell in rows.items()
+        ],
+        "cells": [
+            {
+                "name": str(cell),
+                "label": sheet.describe(cell),
+                "row": cell.row,
+                "place": cell.place,
+                "ink": inks.get(cell, cell.row),
+                **vars(space),
+            }
+            for cell, space in sheet.spaces.items()
+        ],
+        "sums": {box: box_name(box) for box in [*sheet.sums, "total"]},
+        "extras": {extra: name_of(extra) for extra in framed.extras},
+        "blank": ScoredSheet(sheet).to_dict(),
+    }
+
+
+def _title(sheet: Sheet) -> str:
+    """A zigzag is told from the others by its first two steps."""
+    steps = sorted((cell for cell, s in sheet.spaces.items() if s.frame), key=lambda c: c.place)
+    first, second = (name_of(cell.row) for cell in steps[:2])
+    name = game_name(sheet.game, sheet.variant)
+    return t("{name}: {first}, then {second}", name=name, first=first, second=second)
