@@ -1,175 +1,236 @@
-"""The page in a real Chromium at phone size, over plain HTTP as on a home network."""
+"""The first screen: from the photo to the winner, with nothing lost on the way."""
 
-import os
-import shutil
+import io
+import re
 
 import pytest
-from helpers import sample
-from playwright.sync_api import expect, sync_playwright
+from helpers import encoded, sample
+from phones import photo_file, scans_reply
+from PIL import Image
+from playwright.sync_api import expect
 
-HOST = "laptop.test"
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-MARKUP = "<img src=x> & co"
-expect.set_options(timeout=20_000)
+from models.generator.samples import LOCKED_EARLY, QWINTO_28, QWINTO_43, QWIXX_73, QWIXX_76
+from scanner.rules import QwixxSheet
 
-
-@pytest.fixture(scope="module")
-def browser():
-    names = (
-        os.environ.get("ROLLSCAN_BROWSER", ""),
-        "chromium",
-        "chromium-browser",
-        "google-chrome",
-    )
-    path = next(filter(None, map(shutil.which, names)), None)
-    if not path:
-        stop = pytest.fail if os.environ.get("ROLLSCAN_REQUIRE_BROWSER") else pytest.skip
-        stop("No Chromium on PATH: install it, or set ROLLSCAN_BROWSER, to test the web page.")
-    flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[*flags, "--disable-quic"])
+pytest_plugins = ["browsing"]
+QWIXX_33 = QwixxSheet(
+    {"red": [3, 6, 11], "yellow": [7, 10, 11], "green": [10, 7, 3], "blue": [11, 9, 6, 5, 3]}
+)
 
 
-@pytest.fixture
-def phone(browser, server):
-    """Opens a page on a new phone. Any script error, policy breach or outside request fails."""
-    home, faults, contexts = server.url.replace("127.0.0.1", HOST), [], []
+def test_a_table_photo_shows_each_score_where_its_sheet_lies_and_becomes_a_night(phone):
+    me = phone()
+    me.upload("qwixx-table")
+    expect(me(".winner")).to_contain_text("Sheet 2")
+    expect(me(".photo .tag b")).to_contain_text(["73", "76"])
+    left, right = (tag.bounding_box()["x"] for tag in me(".tag").all())
+    assert left < 120 and right > 200 and me.fits()
 
-    def open_page(url=home):
-        contexts.append(browser.new_context(**PHONE))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda r: r.url.startswith((home, "data:")) or faults.append(r.url))
-        page.goto(url)
-        assert not page.evaluate("isSecureContext")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name).last
+    me.tap("Sheet 2", within=".photo")
+    me.page.get_by_label("Name").fill("Fox")
+    me.tap("Done")
+    expect(me(".winner")).to_contain_text("Fox")
+    me.tap("Keep as game 1")
+    me.fill("Sheet 1", "Owl")
+    me.tap("Start the night")
+    expect(me(".standings .row")).to_have_text([re.compile("Fox.*76"), re.compile("Owl.*73")])
+    me.tap(me.page.get_by_role("link", name="rollscan"))
+    expect(me(".welcome")).to_be_visible()
 
 
-def upload(page, *names):
-    page.get_by_label("Choose files").set_input_files([sample(name) for name in names])
+def test_the_ranking_stays_in_view(phone):
+    me = phone(height=480)
+    me.plant(QWIXX_73, QWIXX_76, LOCKED_EARLY)
+    me(".scores .row").last.scroll_into_view_if_needed()
+    assert me.page.evaluate("scrollY") > 0
+    expect(me(".runners-up")).to_be_in_viewport()
 
 
-def type_total(page, player, total):
-    page.locator("button.row", has_text=player).first.click()
-    page.get_by_label("Total", exact=True).fill(total)
-    button(page, "Save").click()
-    expect(page.get_by_role("dialog")).to_have_count(0)
+def test_a_retake_replaces_what_it_repeats_and_keeps_names_and_corrections(phone):
+    me = phone()
+    me.plant(QWIXX_73, QWIXX_76, unread=["cut-off"])
+    expect(me(".tag.unread")).to_have_count(1)
+    expect(me(".missing")).to_have_text("Provisional. 1 sheet was not read.")
+    me.tap("Sheet 1")
+    me.page.get_by_label("Name").fill("Owl")
+    me.tap("The red 3", "Done")
+
+    me.plant(QWIXX_76.with_cells({"blue:9": 1}), QWIXX_73, QWIXX_33)
+    expect(me(".scores b")).to_have_text(["80", "79", "33"])
+    expect(me(".final .winner")).to_have_text("Owl wins with 80")
+    expect(me(".photo")).to_have_count(1)
+    me.tap("Keep both")
+    expect(me(".scores .row")).to_have_count(6)
 
 
-def expect_standings(page, *totals):
-    expect(page.locator(".standings b")).to_have_text(list(totals))
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def test_the_next_games_photo_does_not_join_the_last(phone):
+    me = phone()
+    me.plant(QWIXX_73, QWIXX_76)
+    me.plant(QWINTO_43, QWINTO_28)
+    expect(me(".winner")).to_have_text("Sheet 1 wins with 43")
+    me.tap("Same game")
+    expect(me(".scores b")).to_have_text(["73", "76", "43", "28"])
+    me.tap("New game")
+    expect(me(".winner")).to_have_count(0)
+    me.page.reload()
+    me.tap("Bring back the last game")
+    expect(me(".winner")).to_have_text("Sheet 2 wins with 76")
 
 
-def start_night(page):
-    page.get_by_label("Players").fill(f"First\n{MARKUP}")
-    button(page, "Start the night").click()
-    button(page, "Invite").click()
-    link = page.get_by_label("Anyone with the link").input_value()
-    button(page, "Close").click()
-    return link
+def test_a_failed_photo_keeps_the_winner_provisional_until_it_is_dealt_with(phone):
+    me = phone()
+    me.plant(QWIXX_73, QWIXX_76)
+    me.plant(error="no-sheet")
+    expect(me(".winner")).to_have_text("Sheet 2 leads with 76")
+    me.tap("Remove")
+    expect(me(".winner")).to_have_text("Sheet 2 wins with 76")
+    me.tap("Undo")
+    me.plant(QWIXX_33)
+    expect(me(".final .runners-up li")).to_have_text(["Sheet 1: 73", "Sheet 3: 33"])
 
 
-def test_upload_correction_and_winner(phone):
-    page = phone()
-    upload(page, "qwixx-table")
-    expect(page.locator(".winner")).to_have_text("Sheet 2 wins with 76")
-    first = page.locator(".sheet").first
-    first.get_by_role("button", name="The green 4").tap()
-    expect(page.locator(".winner")).to_have_text("Sheet 1 wins with 77")
-    expect(first).to_contain_text("the total box says 73 where the marks give 77")
-    page.keyboard.press("Space")  # the same cell still has the focus
-    expect(first.locator(".total")).to_have_text("73 points")
-    expect(first.locator(".badge")).to_contain_text("Read clearly")
+def test_sheets_corrections_and_the_scoring_survive_back_a_reload_and_a_lost_tab(phone):
+    me = phone()
+    me.tap("Qwinto scoring")
+    me.choose("Qwinto scoring", "Simplified: highest number")
+    me.tap("Close")
+    me.plant(QWINTO_43, QWINTO_28)
+    expect(me(".scores b")).to_have_text(["34", "24"])
+    me.tap("Sheet 2", "Misthrows")
+    me.cut("**/api/score")
+    me.tap("Misthrow box 1")
+    me.page.go_back()
+    expect(me(".verdict")).to_contain_text("Waiting for the server")
+
+    context, address = me.page.context, me.page.url
+    me.page.close()
+    me.page = context.new_page()
+    me.page.goto(address)
+    expect(me(".scores b")).to_have_text(["34", "29"])
+    expect(me(".photo img")).to_be_visible()
+    me.tap("Sheet 2")
+    me.page.reload()
+    expect(me(".about")).to_contain_text("Qwinto · simplified scoring")
+    expect(me(".whole .changed")).to_have_count(1)
+    me.tap("Undo")
+    expect(me("p.total")).to_have_text("24")
 
 
-def test_doubts_are_asked_one_by_one(phone):
-    page = phone()
-    upload(page, "qwixx-covered")
-    expect(page.locator(".badge")).to_contain_text("Please check")
-    for left in reversed(range(page.locator("button.flagged").count())):
-        button(page, "Not crossed").click()
-        expect(page.locator("button.flagged")).to_have_count(left)
-    expect(page.locator(".badge")).to_contain_text("Read clearly")
+def test_two_tabs_do_not_overwrite_each_other(phone):
+    me = phone()
+    first, second = me.page, me.page.context.new_page()
+    second.goto(first.url)
+    second.locator(".dock").wait_for()
+    me.plant(QWIXX_73)
+    me.page = second
+    expect(me("p.total")).to_have_text("73")
+    me.plant(QWIXX_76)
+    expect(first.locator(".winner")).to_have_text("Sheet 2 wins with 76")
+
+
+def test_the_winner_is_withheld_while_it_cannot_be_worked_out(phone):
+    me = phone()
+    me.plant(QWIXX_73, QWIXX_76)
+    expect(me(".winner")).to_have_text("Sheet 2 wins with 76")
+    mend = me.cut("**/api/table")
+    me.tap("Sheet 1", "The red 3", "Done")
+    expect(me(".verdict")).to_have_text("Adding up…Waiting for the server.")
+    expect(me(".best")).to_have_count(0)
+    mend()
+    expect(me(".winner")).to_have_text("Sheet 1 wins with 80")
+
+
+def test_what_cannot_be_read_is_given_a_total_or_tapped_in(phone):
+    me = phone(width=320)
+    me.plant(unread=["unsupported-sheet", "unclear-sheet"], error="unsupported-sheet")
+    me.tap("Enter it by hand")
+    me.fill("Total", "many")
+    me.tap("Save")
+    expect(me(".problem")).to_have_text("Type a whole number from −999 to 999.")
+    me.fill("Total", "4")
+    me.tap("Change the sign", "Save")
+    me.tap("Enter it by hand")
+    me.choose("Sheet", "Qwixx (Longo)")
+    me.tap("Tap in the marks", "The red 2", "The red 14")
+    expect(me(".points b")).to_have_text(["3", "+0", "+0", "+0", "−0", "=3"])
+    assert me(".tiles .cell").count() == 16 and me.fits()
+    me.tap("Done")
+    expect(me(".final .winner")).to_have_text("Sheet 2 wins with 3")
+    expect(me(".runners-up")).to_have_text("Sheet 1: −4")
+
+
+def test_a_photo_is_shrunk_turned_upright_and_sent_without_its_exif(phone):
+    exif = Image.Exif()
+    exif[0x010F], exif[0x0112] = "Secret Camera", 6
+    me = phone()
+    me.page.evaluate("""() => {
+        XMLHttpRequest.prototype.send = (form) => { window.sent = form.get("files"); };
+    }""")
+    me.upload(photo_file((4000, 3000), exif=exif))
+    me.page.wait_for_function("() => window.sent")
+    sent = bytes(me.page.evaluate("async () => [...new Uint8Array(await sent.arrayBuffer())]"))
+    width, height = Image.open(io.BytesIO(sent)).size
+    assert b"Secret" not in sent and height / width == pytest.approx(4 / 3, abs=0.01)
+    assert 4e6 < width * height < 9e6
+
+
+def test_what_the_browser_cannot_draw_is_sent_as_it_is(phone):
+    with Image.open(sample("qwixx-73")) as photo:
+        file = {"name": "a.pdf", "mimeType": "application/pdf", "buffer": encoded(photo, "PDF")}
+    me = phone()
+    me.upload(file)
+    expect(me("p.total")).to_have_text("73")
+
+
+def test_an_upload_can_be_cancelled_and_each_failed_one_tried_again(phone):
+    me = phone()
+    me.page.route("**/api/scans", lambda _: None)
+    with me.page.expect_request("**/api/scans"):
+        me.upload(photo_file())
+    with me.page.expect_event("requestfailed"):
+        me.tap("Cancel")
+    expect(me(".sending, .upload")).to_have_count(0)
+
+    me.cut("**/api/scans")
+    me.upload(photo_file(), photo_file())
+    expect(me(".upload")).to_have_count(2)
+    me.page.reload()
+    replies = [scans_reply([QWIXX_76]), scans_reply([QWIXX_73])]
+    me.page.route("**/api/scans", lambda route: route.fulfill(json=replies.pop()))
+    me.tap("Try again")
+    expect(me("p.total")).to_have_text("73")
+    me.tap("Try again")
+    expect(me(".final .winner")).to_have_text("Sheet 2 wins with 76")
 
 
 @pytest.mark.parametrize(("kind", "key"), [("drop", "dataTransfer"), ("paste", "clipboardData")])
 def test_a_dropped_or_pasted_file_that_is_no_photo_gets_advice(phone, kind, key):
-    page = phone()
-    page.evaluate(f"""() => {{
+    me = phone()
+    me.page.evaluate(f"""() => {{
         const files = new DataTransfer();
-        files.items.add(new File(["text"], "notes.jpg"));
+        files.items.add(new File(["text"], "notes.jpg", {{ type: "image/jpeg" }}));
         const Kind = {{ drop: DragEvent, paste: ClipboardEvent }}.{kind};
         dispatchEvent(new Kind("{kind}", {{ {key}: files }}));
     }}""")
-    expect(page.locator(".finding")).to_contain_text("This is not an image. Use a JPEG")
+    expect(me(".unread")).to_contain_text("This is not an image. Use a JPEG")
 
 
-def test_a_two_game_night_on_two_phones(phone):
-    one = phone()
-    two = phone(start_night(one))
-
-    upload(one, "qwixx-73")
-    one.locator(".owners").get_by_text("First").click()
-    type_total(two, MARKUP, "−5")
-    for page in (one, two):
-        expect_standings(page, "73", "−5")
-
-    button(two, "Next game").click()
-    two.get_by_role("dialog").get_by_label("Game").select_option("qwinto")
-    button(two, "Start it").click()
-    expect(one.get_by_role("heading", name="Game 2 · Qwinto")).to_be_visible()
-    upload(two, "qwinto-43")
-    button(two, "Yellow cell 9").click()
-    two.locator(".keypad").get_by_text("18").click()
-    expect(two.locator(".total")).to_have_text("45 points")
-    assert two.evaluate("document.documentElement.scrollWidth") <= 360
-    button(two, "The marks are right").click()
-    two.locator(".owners").get_by_text(MARKUP).click()
-    type_total(one, "First", "-40")
-    expect(one.locator(".winner")).to_have_text(f"{MARKUP} wins the night")
-    expect(one.locator(".chart .name")).to_have_text(["40 <img src…", "33 First"])
-
-    two.reload()
-    expect_standings(two, "40", "33")
-    button(two, "Game 1 · Qwixx").click()
-    two.locator("button.row", has_text="First").first.click()
-    button(two, "Penalty box 1").click()
-    two.get_by_role("button", name="Save").first.click()
-    expect_standings(one, "40", "38")
-    button(two, "Change or delete this game").click()
-    button(two, "Delete game").click()
-    button(two, "Delete it").click()
-    expect_standings(one, "45", "−40")
-
-    button(one, "New night, same players").click()
-    expect(one.get_by_text("No scores yet. Invite")).to_be_visible()
-    expect(one.get_by_role("heading", name="Game 1 · Qwinto")).to_be_visible()
-    one.get_by_role("link", name="rollscan").click()
-    expect(one.locator("a.row")).to_have_count(2)
+def test_the_printable_link_names_the_variant(phone, server):
+    me = phone()
+    me.tap("Print sheets")
+    me.choose("Sheet", "Qwixx (Longo)")
+    link = me.page.get_by_role("link", name="Open the PDF").get_attribute("href")
+    assert link.startswith("api/printable/qwixx.pdf?variant=longo&")
+    assert server.http.get(link).content.startswith(b"%PDF")
 
 
-def test_two_phones_editing_one_score_are_warned(phone):
-    one = phone()
-    two = phone(start_night(one))
-    one.locator("button.row", has_text="First").click()
-    one.get_by_label("Total", exact=True).fill("10")
-    type_total(two, "First", "20")
-    button(one, "Save").click()
-    expect(one.get_by_role("dialog")).to_contain_text("Someone else has just entered 20")
-    expect_standings(two, "20", "0")
-    button(one, "Save").click()
-    expect_standings(two, "10", "0")
-    button(two, "Delete night").click()
-    button(two, "Delete it").click()
-    expect(one.get_by_text("This night is gone")).to_be_visible()
+def test_the_page_follows_the_browsers_language_until_it_is_switched(phone):
+    me = phone(locale="de-AT")
+    me.page.route("**/words/nl.json", lambda route: route.fulfill(json={"Who won?": "(nl)"}))
+    expect(me("html")).to_have_attribute("lang", "de")
+    me("header select").select_option("nl")
+    expect(me("h1")).to_have_text("(nl)")
+    with me.page.expect_request("**/api/pads") as asked:
+        me.page.reload()
+    assert asked.value.headers["accept-language"] == "nl"
+    expect(me("h1")).to_have_text("(nl)")

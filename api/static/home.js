@@ -1,95 +1,147 @@
-// The first screen: score sheets on the spot, or start a game night.
+// The first screen: one game scored on the spot, and the ways to a night and to blank sheets.
 
-import { camera } from "./camera.js";
-import { button, card, field, fill, form, guarded, h, listed, signed, titled } from "./dom.js";
-import { dayOf, remembered } from "./memory.js";
-import { DEFAULT_RULES, rulesForm } from "./rules-form.js";
-import { call } from "./server.js";
-import { findingView, sheetEditor } from "./sheet.js";
+import { pads, scoringName } from "./cards/pads.js";
+import { h } from "./lib/view.js";
+import { button, buttons, dialog, field, icon, select } from "./lib/widgets.js";
+import { capitalised, t } from "./lib/words.js";
+import { rememberedNames, rememberedNights } from "./night/memory.js";
+import { keepAsNight, nameInput, startNight } from "./night/start.js";
+import { dock, uploadsView } from "./table/camera.js";
+import { gameView } from "./table/game-view.js";
+import { scoringFields } from "./table/rules-form.js";
+import { isUnread } from "./table/score.js";
+import { scoreCards } from "./table/sheet-screen.js";
+import { ASIDE } from "./table/table.js";
 
-export function showHome(main, signal) {
-  fill(main, quickScan(signal), newNight(), yourNights(), printables());
-}
+/** @import { View } from "./lib/view.js" */
+/** @import { Score } from "./table/score.js" */
+/** @import { Table } from "./table/table.js" */
 
-function quickScan(signal) {
-  const winner = h("div", { "aria-live": "polite" });
-  const cards = h("div");
-  const scoring = rulesForm({ ...DEFAULT_RULES, game: "qwinto" }, true);
-  let scans = [];
-  let [count, unread, latest] = [0, 0, 0];
-
-  const showWinner = guarded(async () => {
-    const [asked, ranked] = [++latest, [...scans]];
-    const table = await call("POST", "/api/table", { sheets: ranked.map((scan) => scan.sheet) });
-    if (asked !== latest) return;
-    const names = table?.winners.map((index) => ranked[index].name);
-    fill(winner, table && card(null,
-      h("p", { class: "winner" }, `${listed(names)} ${names.length > 1 ? "share the win" : "wins"}`,
-        ` with ${signed(table.totals[table.winners[0]])}`),
-      (table.provisional || unread > 0) && h("p", { class: "hint" }, "Provisional: not every sheet is settled."),
-      table.findings.map((finding) => findingView(finding))));
-  });
-
-  function onSheet(sheet, picture) {
-    const scan = { sheet, name: `Sheet ${++count}` };
-    scan.editor = sheetEditor(sheet, picture, (changed) => ((scan.sheet = changed), showWinner()));
-    const remove = () => {
-      scans = scans.filter((other) => other !== scan);
-      if (!scans.length) count = unread = 0;
-      element.remove();
-      showWinner();
-    };
-    const element = card(null,
-      h("div", { class: "heading" },
-        h("h2", {}, `${scan.name} · ${titled(sheet.game)}`), button("Remove", remove, { class: "quiet" })),
-      scan.editor.element);
-    scans.push(scan);
-    cards.append(element);
-    showWinner();
-  }
-
-  function rescore() {
-    const { game, ...chosen } = scoring.value();
-    const affected = scans.filter((scan) => scan.sheet.game === game);
-    return Promise.all(affected.map((scan) => scan.editor.edit((draft) => Object.assign(draft, chosen))));
-  }
-
+/** @param {Table} table */
+export function homeScreen(table) {
+  const hasAside = table.scores.some((score) => score.game === ASIDE);
+  const back = table.showing.length
+    ? t("Add the last game's sheets")
+    : t("Bring back the last game");
+  const scoring = () => dialog(t("Qwinto scoring"), () => scoringFields(table));
   return [
-    card(null,
-      h("h1", {}, "Who won?"),
-      h("p", {}, "Photograph a Qwixx or Qwinto sheet, or everyone's at once."),
-      camera({ rules: scoring.value, onSheet, onUnread: () => unread++, signal }),
-      h("p", { class: "hint desktop" }, "You can also drop or paste a photo here."),
-      h("details", { onchange: rescore }, h("summary", {}, "Qwinto scoring"), scoring.element)),
-    winner,
-    cards,
+    table.showing.length ? game(table) : [welcome(), uploadsView(table)],
+    hasAside && button(back, () => table.bringBack(), { class: "wide quiet" }),
+    h(
+      "div",
+      { class: "card menu" },
+      menuRow(t("Start a game night"), t("Several games, on everyone's phone"), () =>
+        startNight(table),
+      ),
+      menuRow(t("Qwinto scoring"), capitalised(scoringName(table.rules)), scoring),
+      menuRow(t("Print sheets"), t("For when the pad runs out"), printSheets),
+    ),
+    rememberedNights(),
+    dock(table),
   ];
 }
 
-function newNight() {
-  const names = h("textarea", { rows: 3, required: true, autocapitalize: "words" });
-  const rules = rulesForm(DEFAULT_RULES);
-  async function start() {
-    const players = names.value.split(/[\n,]/).map((name) => name.trim()).filter(Boolean);
-    const night = await call("POST", "/api/nights", { players, ...rules.value() });
-    location.hash = `#/night/${night.id}`;
-  }
-  return card("Game night",
-    h("p", {}, "Keep the score over several games, on everyone's phone."),
-    form(start, field("Players, one a line", names), rules.element,
-      h("button", { class: "primary wide" }, "Start the night")));
+/** @type {(title: string, detail: string, action: () => unknown) => View} */
+const menuRow = (title, detail, action) =>
+  button(
+    [h("span", { class: "who" }, h("span", {}, title), h("small", {}, detail)), icon("next")],
+    action,
+    { class: "row", key: title },
+  );
+
+const welcome = () =>
+  h(
+    "section",
+    { class: "welcome" },
+    h("img", { src: "static/welcome.svg", alt: "", width: 280, height: 150 }),
+    h("h1", {}, t("Who won?")),
+    h("p", {}, t("Lay the Qwixx or Qwinto sheets side by side, and take one photo from above.")),
+    h("p", { class: "hint desktop" }, t("You can also drop or paste a photo here.")),
+  );
+
+/** A sheet by itself is shown opened.
+ * @param {Table} table */
+function game(table) {
+  const [first, second] = table.showing;
+  const alone = !second && [
+    uploadsView(table),
+    !isUnread(first) && h("div", { class: "inline owner" }, ownerField(table, first)),
+    scoreCards(table, first),
+  ];
+  return [
+    alone ? h("section", { class: "game alone" }, alone) : gameView(table),
+    buttons(
+      !table.showing.every(isUnread) &&
+        button(t("Keep as game {number}", { number: 1 }), () => keepAsNight(table), {
+          class: "primary",
+        }),
+      button(t("New game"), () => table.putAside()),
+    ),
+  ];
 }
 
-function yourNights() {
-  const nights = remembered().map((night) =>
-    h("a", { class: "row", href: `#/night/${night.id}` },
-      h("span", {}, dayOf(night), h("small", {}, listed(night.names)))));
-  return nights.length > 0 && card("Your nights", nights);
-}
+/** @type {(table: Table, score: Score) => View} */
+export const ownerField = (table, score) => [
+  nameInput({
+    key: score.id,
+    value: score.name,
+    placeholder: t("Whose is it?"),
+    "aria-label": t("Name"),
+    list: "names",
+    oninput: (/** @type {any} */ { target }) => table.change(score, { name: target.value }),
+  }),
+  h(
+    "datalist",
+    { id: "names" },
+    rememberedNames().map((value) => h("option", { value })),
+  ),
+];
 
-function printables() {
-  const paper = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
-  const link = (game, query, label) => h("a", { href: `/api/printable/${game}.pdf?paper=${paper}${query}` }, label);
-  return card("Out of paper?", ["qwixx", "qwinto"].map((game) =>
-    h("p", {}, link(game, "", `Print ${titled(game)} sheets`), " or ", link(game, "&ink_saver=true", "save ink"))));
+function printSheets() {
+  const kinds = pads.filter(
+    (pad, i) =>
+      i === pads.findIndex((each) => each.game === pad.game && each.variant === pad.variant),
+  );
+  const choice = {
+    pad: "0",
+    paper: /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4",
+    ink_saver: "false",
+  };
+  /** @type {(label: string, key: keyof typeof choice, options: [string | number, string][]) => View} */
+  const chooser = (label, key, options) =>
+    field(
+      label,
+      select(options, choice[key], (value) => Object.assign(choice, { [key]: value })),
+    );
+  dialog(t("Print sheets"), () => {
+    const { game, variant } = kinds[Number(choice.pad)];
+    const query = new URLSearchParams({
+      variant,
+      paper: choice.paper,
+      ink_saver: choice.ink_saver,
+      language: document.documentElement.lang,
+    });
+    return [
+      chooser(
+        t("Sheet"),
+        "pad",
+        kinds.map((pad, i) => [i, pad.title]),
+      ),
+      chooser(t("Paper"), "paper", [
+        ["a4", "A4"],
+        ["letter", "Letter"],
+      ]),
+      chooser(t("Ink"), "ink_saver", [
+        ["false", t("Full colour")],
+        ["true", t("Save ink")],
+      ]),
+      buttons(
+        h(
+          "a",
+          { class: "button primary", href: `api/printable/${game}.pdf?${query}`, target: "_blank" },
+          t("Open the PDF"),
+        ),
+      ),
+    ];
+  });
 }

@@ -1,0 +1,123 @@
+// The dialogs in which a number is entered: a Qwinto cell, a written sum, a total.
+
+import { Refusal } from "../lib/server.js";
+import { h } from "../lib/view.js";
+import { button, buttons, dialog, field, form, submitButton } from "../lib/widgets.js";
+import { capitalised, t } from "../lib/words.js";
+import { setWritten, valueIn, writtenIn } from "./marks.js";
+import { padOf } from "./pads.js";
+import { closeUp } from "./picture.js";
+
+/** @import { Cell, Picture, Value } from "../lib/types.js" */
+/** @import { Tag, View } from "../lib/view.js" */
+/** @import { Draft } from "./draft.js" */
+
+const DICE_SUMS = Array.from({ length: 18 }, (_, i) => i + 1);
+
+/** @type {(text: string, least?: number, most?: number) => number} */
+export function wholeNumber(text, least = -999, most = 999) {
+  const plain = text.replace(/\s/g, "").replace(/[−–]/, "-");
+  const number = /^[-+]?\d+$/.test(plain) ? Number(plain) : Number.NaN;
+  if (number >= least && number <= most) return number;
+  throw new Refusal(t("Type a whole number from {least} to {most}.", { least, most }));
+}
+
+/** @type {(value?: Value, autofocus?: boolean) => Tag} */
+const numberInput = (value, autofocus = true) =>
+  h("input", {
+    name: "number",
+    inputmode: "numeric",
+    autocomplete: "off",
+    autofocus,
+    value,
+    onfocus: (/** @type {any} */ event) => event.target.select(),
+  });
+
+/** A phone's number pad may have no minus key.
+ * @type {(label: string, value?: Value) => Tag} */
+export function signedField(label, value) {
+  const onclick = (/** @type {any} */ event) => {
+    const input = event.currentTarget.form.elements.number;
+    input.focus();
+    input.value = /^\s*[-−–]/.test(input.value)
+      ? input.value.replace(/[-−–]/, "")
+      : `-${input.value}`;
+  };
+  const flip = { type: "button", onclick, "aria-label": t("Change the sign"), "data-repeat": true };
+  return h("div", { class: "inline" }, field(label, numberInput(value)), h("button", flip, "±"));
+}
+
+/** @type {(draft: Draft, picture: Picture | null, cell: Cell, set: (value: Value) => void) => void} */
+export function askCell(draft, picture, cell, set) {
+  dialog(capitalised(cell.label), (close) => {
+    const choose = (/** @type {Value} */ value) => {
+      close();
+      set(value);
+    };
+    /** @type {(label: string, value: Value) => View} */
+    const key = (label, value) =>
+      button(label, () => choose(value), {
+        "aria-pressed": String(value === valueIn(draft.sheet, cell)),
+      });
+    const hasKeys = matchMedia("(pointer: fine)").matches;
+    return [
+      closeUp(picture, [cell.name]),
+      h(
+        "div",
+        { class: "keypad" },
+        DICE_SUMS.map((number) => key(String(number), number)),
+      ),
+      form(
+        ({ number }) => choose(number.trim() ? wholeNumber(number, 0, 99) : null),
+        h(
+          "div",
+          { class: "inline" },
+          key(t("Empty"), null),
+          field(t("Another number"), numberInput(null, hasKeys)),
+          submitButton(t("Save")),
+        ),
+      ),
+    ];
+  });
+}
+
+/** @type {(draft: Draft, picture: Picture | null, box: string) => void} */
+export function askWritten(draft, picture, box) {
+  dialog(capitalised(padOf(draft.sheet).sums[box]), (close) => {
+    const choose = (/** @type {Value} */ value) => {
+      close();
+      draft.edit((sheet) => setWritten(sheet, box, value));
+    };
+    return form(
+      ({ number }) => choose(number.trim() ? wholeNumber(number) : null),
+      closeUp(picture, [box]),
+      signedField(t("What is written there?"), writtenIn(draft.sheet, box)),
+      buttons(
+        button(t("Nothing"), () => choose(null)),
+        submitButton(t("Save")),
+      ),
+    );
+  });
+}
+
+/** Asks for a total that replaces the one from the marks.
+ * @param {Draft} draft */
+export function askRuling(draft) {
+  const { ruling, total } = draft.sheet;
+  dialog(t("Type the total"), (close) => {
+    const save = (/** @type {Record<string, string>} */ { number, note }) => {
+      const ruling = { total: wholeNumber(number), note: note.trim() };
+      close();
+      draft.edit((sheet) => Object.assign(sheet, { ruling }));
+    };
+    return form(
+      save,
+      signedField(t("Total"), total),
+      field(
+        t("Note (optional)"),
+        h("input", { name: "note", maxlength: 200, value: ruling?.note }),
+      ),
+      buttons(submitButton(t("Save"))),
+    );
+  });
+}

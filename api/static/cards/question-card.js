@@ -1,0 +1,123 @@
+// The first open question about a sheet: its cells up close, and the likely answers as buttons.
+
+import { h } from "../lib/view.js";
+import { button, buttons, field, select } from "../lib/widgets.js";
+import { capitalised, listed, t, tn } from "../lib/words.js";
+import { askCell, askRuling } from "./entry.js";
+import {
+  answer,
+  cellsAtIssue,
+  cellsNamed,
+  isWritten,
+  keyOf,
+  questionsOf,
+  setPad,
+} from "./marks.js";
+import { padOf, padsLike } from "./pads.js";
+import { closeUp } from "./picture.js";
+
+/** @import { Cell, Finding, Picture, Value } from "../lib/types.js" */
+/** @import { View } from "../lib/view.js" */
+/** @import { Draft } from "./draft.js" */
+/** @typedef {[label: string, action: () => unknown]} Choice */
+
+/**
+ * Draws nothing if there is no question. The keys 1 to 9 press the answers.
+ * @param {Draft} draft
+ * @param {Picture | null} picture
+ * @param {{title?: string, retake?: View, onanswer?: () => void}} options `retake` is a control
+ *   that takes another photo.
+ * @returns {View}
+ */
+export function questionCard(draft, picture, { title, retake, onanswer } = {}) {
+  const questions = questionsOf(draft.sheet);
+  const [doubt] = questions;
+  if (!doubt) return null;
+  const left = tn("{count} question", "{count} questions", questions.length);
+  const answers = choices(draft, picture, doubt, onanswer).map(([label, action], i) =>
+    button(label, action, { "aria-keyshortcuts": i + 1 }),
+  );
+  const props = { class: "question", key: keyOf(doubt), tabindex: -1, "data-resume": true };
+  return h(
+    "section",
+    { ...props, "aria-label": t("Question") },
+    h("p", { class: "eyebrow" }, [title, left].filter(Boolean).join(" · ")),
+    closeUp(picture, cellsAtIssue(doubt)),
+    h("p", { "aria-live": "polite" }, doubt.message),
+    doubt.code === "unfamiliar-sheet" && padChooser(draft),
+    buttons(doubt.code === "retake" && retake, answers),
+  );
+}
+
+/** @type {(draft: Draft, picture: Picture | null, doubt: Finding, onanswer?: () => void) => Choice[]} */
+function choices(draft, picture, doubt, onanswer) {
+  const cells = cellsNamed(draft.sheet, cellsAtIssue(doubt));
+  const settle = (/** @type {Value[]} */ values) => {
+    draft.edit((sheet) => answer(sheet, doubt, values));
+    onanswer?.();
+  };
+  if (!cells.length) {
+    const kind = padOf(draft.sheet).title;
+    const yes =
+      doubt.code === "unfamiliar-sheet"
+        ? t("It is {kind}", { kind })
+        : t("I have checked every cell");
+    return [
+      [yes, () => settle([])],
+      [t("Type the total"), () => askRuling(draft)],
+    ];
+  }
+  /** @type {Choice[]} */
+  const likely = readings(cells, doubt).map((values) => [
+    wording(cells, values),
+    () => settle(values),
+  ]);
+  if (cells.length > 1 || !isWritten(cells[0])) return likely;
+  return [
+    ...likely,
+    [t("Other…"), () => askCell(draft, picture, cells[0], (value) => settle([value]))],
+  ];
+}
+
+/** A lone cross always offers yes and then no, so that the thumb learns where they are.
+ * @type {(cells: Cell[], doubt: Finding) => Value[][]} */
+function readings(cells, { read, rivals = [] }) {
+  const [all, none] = [cells.map(() => 1), cells.map(() => null)];
+  const weighed = [read ?? none, ...rivals.slice(0, 4).map((rival) => rival.read)];
+  let offered = [...weighed, none];
+  if (!cells.some(isWritten)) offered = cells.length === 1 ? [all, none] : [all, ...offered];
+  return [...new Map(offered.map((values) => [values.join(), values])).values()];
+}
+
+/** @type {(cells: Cell[], values: Value[]) => string} */
+function wording(cells, values) {
+  const marked = cells.filter((_, i) => values[i] !== null);
+  if (cells.some(isWritten)) {
+    return marked.length ? values.map((value) => value ?? "–").join(" · ") : t("Empty");
+  }
+  if (cells.length === 1) return marked.length ? t("Crossed") : t("Not crossed");
+  if (!marked.length) return t("None of them count");
+  if (marked.length === cells.length) return t("They all count");
+  if (marked.length > 3) return t("{count} of them count", { count: marked.length });
+  return capitalised(t("only {cells}", { cells: listed(marked.map((cell) => cell.label)) }));
+}
+
+/** Offers the variants that these marks could belong to, if there are several.
+ * @param {Draft} draft */
+export function padChooser(draft) {
+  const mine = padOf(draft.sheet);
+  const offered = padsLike(mine);
+  const choose = (/** @type {string} */ i) =>
+    draft.edit((sheet) => setPad(sheet, offered[Number(i)]));
+  return (
+    offered.length > 1 &&
+    field(
+      t("Variant"),
+      select(
+        offered.map((pad, i) => [i, pad.title]),
+        offered.indexOf(mine),
+        choose,
+      ),
+    )
+  );
+}

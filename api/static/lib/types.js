@@ -1,0 +1,118 @@
+// The server's JSON, as far as the page reads it. /openapi.json has all of it.
+
+/**
+ * @typedef {number | null} Value What a cell holds: its number, 1 for a cross, or nothing.
+ * @typedef {[number, number, number, number]} Box Centre, width and height, as shares of an image.
+ * @typedef {[number, number][]} Corners
+ *
+ * @typedef {object} Finding
+ * @property {string} code
+ * @property {"note" | "review" | "impossible"} severity
+ * @property {string} message
+ * @property {string[]} cells
+ * @property {Value[] | null} [read] Only on a doubt.
+ * @property {{read: Value[]}[]} [rivals]
+ *
+ * @typedef {object} Row
+ * @property {number[]} crossed Qwixx
+ * @property {boolean} locked Qwixx
+ * @property {Value[]} numbers Qwinto
+ * @property {number} points
+ *
+ * @typedef {object} Sheet
+ * @property {string} game
+ * @property {string} variant
+ * @property {"ok" | "review" | "impossible"} status
+ * @property {Record<string, Row>} rows
+ * @property {Record<string, number[]>} [bonus_rows]
+ * @property {number[]} [bonuses]
+ * @property {Record<string, number>} [extras]
+ * @property {string} [scoring]
+ * @property {number} [skip_penalty]
+ * @property {number} penalties
+ * @property {number[]} penalty_boxes
+ * @property {number} total
+ * @property {number | null} written_total
+ * @property {Record<string, number>} written_sums
+ * @property {Finding[]} findings
+ * @property {Corners | null} corners
+ * @property {Record<string, number>} confidence
+ * @property {string | null} [player]
+ * @property {boolean} [accepted]
+ * @property {{total: number, note: string} | null} [ruling]
+ *
+ * @typedef {object} Picture A deskewed sheet.
+ * @property {string} image
+ * @property {Record<string, {box: Box}>} cells
+ *
+ * @typedef {object} Cell
+ * @property {string} name
+ * @property {"number" | "lock" | "bonus" | "circle" | "pentagon" | "penalty"} kind
+ * @property {string} row
+ * @property {number} place
+ * @property {number} column
+ * @property {string} label
+ * @property {number | null} printed
+ * @property {string | null} frame
+ * @property {string} ink
+ *
+ * @typedef {object} Pad What is printed on one kind of sheet.
+ * @property {string} game
+ * @property {string} variant
+ * @property {string} title
+ * @property {Record<string, unknown>} choice The keys that make a sheet one of this pad.
+ * @property {{name: string, label: string, counts_for: string[]}[]} rows
+ * @property {Cell[]} cells
+ * @property {Record<string, string>} sums The label of each box of the score line.
+ * @property {Record<string, string>} extras
+ * @property {Sheet} blank
+ *
+ * @typedef {{game: string, scoring: string, skip_penalty: number}} Rules
+ * @typedef {{code: string, message: string}} Problem
+ * @typedef {{sheets: Sheet[], unread: (Problem & {corners: Corners})[], error: Problem | null,
+ *   blank?: boolean}} Result
+ * @typedef {{results: Result[], pictures?: Picture[]}} Scans
+ *
+ * @typedef {object} Entry
+ * @property {number} player
+ * @property {number} version
+ * @property {number} total
+ * @property {Sheet | null} [sheet]
+ * @property {string | null} [picture]
+ *
+ * @typedef {object} GameState
+ * @property {number} number
+ * @property {number} version
+ * @property {Entry[]} entries
+ * @property {number[]} winners
+ * @property {boolean} provisional
+ * @property {number[]} out
+ * @property {number[]} missing
+ * @property {number[]} unsettled
+ * @property {Finding[]} findings
+ * @typedef {Rules & GameState} Game
+ *
+ * @typedef {object} Player
+ * @property {number} id
+ * @property {string} name
+ * @property {number} total
+ * @property {number | null} place
+ * @property {number[]} running
+ * @property {number} games
+ * @property {number} wins
+ * @property {boolean} left
+ *
+ * @typedef {object} Night
+ * @property {string} id
+ * @property {string} link
+ * @property {string} started
+ * @property {number} version
+ * @property {Player[]} players
+ * @property {Game[]} games
+ * @property {number} next_game
+ * @property {string | null} next_night
+ * @property {number[]} winners
+ * @property {boolean} provisional
+ */
+
+export {};

@@ -1,0 +1,150 @@
+// Buttons, forms, dialogs and the message at the foot of the screen.
+
+import "./input.js";
+import { Refusal } from "./server.js";
+import { h, mount, redraw, topLayer } from "./view.js";
+import { t } from "./words.js";
+
+/** @import { Props, Tag, View, Views } from "./view.js" */
+
+const TOAST_MILLISECONDS = 9000;
+const ICONS = {
+  back: "M15 5l-7 7 7 7",
+  next: "M9 5l7 7-7 7",
+  close: "M6 6l12 12M18 6L6 18",
+  undo: "M9 4L4 9l5 5M4 9h10a6 6 0 010 12h-3",
+  camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 9.5a3.5 3.5 0 100 7 3.5 3.5 0 000-7z",
+  photos: "M4 5h16v14H4zM4 16l5-5 4 4 3-3 4 4M15.5 8.5v.01",
+  pencil: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
+  cup: "M7 4h10v6a5 5 0 01-10 0zM7 6H3c0 3 1 5 4 5M17 6h4c0 3-1 5-4 5M12 15v5M8 20h8",
+  clock: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7v5l3 2",
+  lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 017 0v3",
+  more: "M5 11.5v1M12 11.5v1M19 11.5v1",
+};
+
+/** @type {(name: keyof typeof ICONS) => Tag} */
+export const icon = (name) =>
+  h(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    h("path", { d: ICONS[name] }),
+  );
+
+/** Runs `action`, unless this control is still busy with the last one.
+ * @type {(control: EventTarget | null, action: () => unknown) => Promise<void>} */
+async function once(control, action) {
+  const element = /** @type {Element} */ (control);
+  if (element.hasAttribute("aria-busy")) return;
+  const outcome = action();
+  if (!(outcome instanceof Promise)) return;
+  element.setAttribute("aria-busy", "true");
+  await outcome.finally(() => element.removeAttribute("aria-busy"));
+}
+
+/** @type {(label: View, action: () => unknown, props?: Props) => Tag} */
+export function button(label, action, props = {}) {
+  const onclick = (/** @type {Event} */ event) => once(event.currentTarget, action);
+  const key = typeof label === "string" ? label : undefined;
+  return h("button", { type: "button", key, onclick, ...props }, label);
+}
+
+/** @type {(name: keyof typeof ICONS, label: string, action: () => unknown, props?: Props) => Tag} */
+export const iconButton = (name, label, action, props = {}) =>
+  button(icon(name), action, {
+    class: "round",
+    key: name,
+    "aria-label": label,
+    title: label,
+    ...props,
+  });
+
+/** @type {(...children: Views) => Tag} */
+export const buttons = (...children) => h("div", { class: "buttons" }, children);
+
+/** @type {(label: string, control: View) => Tag} */
+export const field = (label, control) =>
+  h("label", { class: "field", key: label }, h("span", {}, label), control);
+
+/** @type {(options: [string | number, string][], value: string | number,
+ *   choose: (value: string) => unknown, props?: Props) => Tag} */
+export function select(options, value, choose, props = {}) {
+  const onchange = (/** @type {any} */ event) => choose(event.target.value);
+  const choices = options.map(([each, label]) => h("option", { value: each }, label));
+  return h("select", { value: String(value), onchange, ...props }, choices);
+}
+
+/** `submit` is given what was typed, by each input's name. It checks that in our own words.
+ * @type {(submit: (typed: Record<string, string>) => unknown, ...children: Views) => Tag} */
+export function form(submit, ...children) {
+  const onsubmit = (/** @type {any} */ event) => {
+    event.preventDefault();
+    const typed = /** @type {any} */ (Object.fromEntries(new FormData(event.target)));
+    return once(event.target, () => submit(typed));
+  };
+  return h("form", { onsubmit, novalidate: true }, children);
+}
+
+/** @type {(label: string) => Tag} */
+export const submitButton = (label) => h("button", { class: "primary" }, label);
+
+/** Opens a dialog, whose content follows the state like any view's.
+ * @type {(title: string, content: (close: () => void) => View) => HTMLDialogElement} */
+export function dialog(title, content) {
+  const element = document.body.appendChild(document.createElement("dialog"));
+  const close = () => {
+    element.close();
+    element.remove();
+  };
+  let problem = "";
+  element.setAttribute("aria-label", title);
+  element.addEventListener("close", close);
+  element.addEventListener("problem", (event) => {
+    problem = /** @type {CustomEvent} */ (event).detail;
+  });
+  mount(element, () => [
+    h("div", { class: "heading" }, h("h2", {}, title), iconButton("close", t("Close"), close)),
+    h("p", { class: "problem", role: "alert" }, problem),
+    content(close),
+  ]);
+  element.showModal();
+  return element;
+}
+
+/** @type {{message: string, undo?: () => unknown, label?: string} | null} */
+let notice = null;
+
+/** Says what has just happened, and offers to take it back.
+ * @type {(message: string, undo?: () => unknown, label?: string) => void} */
+export function toast(message, undo, label) {
+  const mine = { message, undo, label };
+  notice = mine;
+  redraw();
+  setTimeout(() => notice === mine && dismissToast(), TOAST_MILLISECONDS);
+}
+
+export function dismissToast() {
+  notice = null;
+  redraw();
+}
+
+/** Every page draws this once, outside its main view. */
+export function toastView() {
+  const shown = notice;
+  const undo = async () => {
+    await shown?.undo?.();
+    if (notice === shown) dismissToast();
+  };
+  return h(
+    "div",
+    { class: "toast", role: "status" },
+    shown && [h("p", {}, shown.message), shown.undo && button(shown.label ?? t("Undo"), undo)],
+  );
+}
+
+addEventListener("mishap", (event) => {
+  const error = /** @type {CustomEvent} */ (event).detail;
+  if (!(error instanceof Refusal)) reportError(error);
+  const message = error instanceof Refusal ? error.message : t("Something went wrong. Try again.");
+  if (topLayer() === document.body) toast(message);
+  else topLayer().dispatchEvent(new CustomEvent("problem", { detail: message }));
+});

@@ -1,0 +1,59 @@
+"""Phones for the browser tests: a real Chromium, over plain HTTP as on a home network.
+
+A test module takes these fixtures with `pytest_plugins = ["browsing"]`.
+"""
+
+import os
+import shutil
+
+import pytest
+from phones import Phone
+from playwright.sync_api import expect, sync_playwright
+
+HOST = "laptop.test"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = (
+        os.environ.get("ROLLSCAN_BROWSER", ""),
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    )
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        stop = pytest.fail if os.environ.get("ROLLSCAN_REQUIRE_BROWSER") else pytest.skip
+        stop("No Chromium on PATH: install it, or set ROLLSCAN_BROWSER, to test the web page.")
+    rules = f"MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    flags = [f"--host-resolver-rules={rules}", "--no-proxy-server", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture
+def phone(browser, server):
+    """Opens the page on a new phone. Any script error, policy breach or outside request fails."""
+    home, faults, contexts = server.url.replace("127.0.0.1", HOST) + "/", [], []
+
+    def watch(page):
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda r: r.url.startswith((home, "data:")) or faults.append(r.url))
+
+    def switch_on(night=None, width=360, height=740, **options):
+        touch = {"has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
+        size = {"width": width, "height": height}
+        contexts.append(browser.new_context(viewport=size, **touch | options))
+        contexts[-1].on("page", watch)
+        page = contexts[-1].new_page()
+        page.goto(home + (f"#/night/{night}" if night else ""))
+        assert not page.evaluate("isSecureContext")
+        page.locator(".dock").wait_for()
+        return Phone(page)
+
+    yield switch_on
+    for context in contexts:
+        context.close()
+    assert faults == []
