@@ -21,6 +21,8 @@ lint: .venv/installed-dev .venv/installed-train
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npx --yes @biomejs/biome@2.6.11 ci --config-path .ci/biome.json api/static
+	npx --yes --package typescript@7.1.2 tsc -p .ci/tsconfig.json
 
 lowest: .venv/installed
 	$(BIN)/python .ci/lowest.py
@@ -33,7 +35,7 @@ samples: .venv/installed
 	$(BIN)/python -m models.generator.samples
 
 benchmarks: .venv/installed-dev
-	for each in speed batch server strangers; do $(BIN)/python -m benchmarks.$$each || exit; done
+	for each in speed batch server strangers night; do $(BIN)/python -m benchmarks.$$each || exit; done
 
 fonts:
 	apt-get install -y --no-install-recommends $(addprefix fonts-,$(FONTS)) fonts-dejavu-extra

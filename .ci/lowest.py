@@ -17,7 +17,7 @@ def install(venv: Path) -> None:
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     lowest = [each.replace(">=", "==") for each in declared]
     subprocess.check_call([sys.executable, "-m", "venv", "--without-pip", venv])
-    pip = [sys.executable, "-m", "pip", "--python", venv, "install", "--quiet", "--no-compile"]
+    pip = [sys.executable, "-m", "pip", "--python", str(venv), "install", "--quiet", "--no-compile"]
     subprocess.check_call(
         [*pip, "--disable-pip-version-check", "--only-binary=:all:", ROOT, *lowest]
     )
