@@ -57,7 +57,7 @@ def _decoded(data: bytes, width: int, height: int, factor: int) -> Image:
             raise
     untidy = JpegImageFile(io.BytesIO(data))
     untidy.draft("RGB", (max(1, width // factor), max(1, height // factor)))
-    image = np.asarray(untidy.convert("RGB"))
+    image = np.asarray(untidy if untidy.mode == "RGB" else untidy.convert("RGB"))
     # libjpeg tells only its first complaint, but it fills what is missing with this grey.
     if (image[-1, -1] == 128).all():
         raise ValueError("premature end of data")

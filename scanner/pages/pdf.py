@@ -12,7 +12,7 @@ from scanner.options import Options
 
 from .decoding import LOCK, PIXEL_BUDGET, Document, check_pixels, decoding, lazy_photo
 
-JPEG_2000_COST = 20  # bytes a pixel: it is decoded whole, to 32 bits a sample
+JPEG_2000_COST = 30  # bytes a pixel: it is decoded whole, to 32 bits a sample
 
 
 def open_pdf(file: IO[bytes], options: Options, stack: ExitStack) -> Document:
