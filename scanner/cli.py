@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -110,7 +111,7 @@ def score(
     from .output.formats import delimiter_of, format_of
 
     show_log(verbose)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    _end_cleanly_on_sigterm()
     overrides = {"scoring": qwinto_scoring, "skip_penalty": skip_penalty}
     run = Run(
         paths=_expanded(paths) if sys.platform == "win32" else paths,
@@ -146,6 +147,10 @@ def score(
     raise typer.Exit(1 if summary.errors or (strict and not summary.all_ok) else 0)
 
 
+def _end_cleanly_on_sigterm() -> None:
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+
 def _game_per(text: str | None) -> Literal["photo", "folder", "run"] | int | None:
     match text:
         case None | "photo" | "folder" | "run":
@@ -163,6 +168,22 @@ def _expanded(paths: list[str]) -> list[str]:
         for path in paths
         for file in sorted(glob.glob(patterns[path], recursive=True)) or [path]
     ]
+
+
+@app.command()
+def review(
+    results: Results,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 0,
+    players: Players = None,
+    verbose: Verbose = False,
+) -> None:
+    """Answer questions and name players in a browser. Changes are saved to the file."""
+    from .batch.players import read_players
+
+    show_log(verbose)
+    _end_cleanly_on_sigterm()
+    names = read_players(players) if players else []
+    import_module("scanner.api.review").review(results, port, names)
 
 
 @app.command()

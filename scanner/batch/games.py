@@ -47,10 +47,10 @@ def in_games(results: Iterable[Result], game_per: GamePer, moves: bool = False) 
 
 
 def problems_of(result: Result) -> Sequence[PageError | Unread]:
-    """One for each sheet that should have been read. A failed page is taken to hold one."""
+    """One for each sheet that should have been read. A failed page holds one at least."""
     if result.blank:
         return []
-    return [result.error] if result.error and len(result.unread) < 2 else result.unread
+    return [result.error] * max(1, len(result.unread)) if result.error else result.unread
 
 
 def folder_by_folder(files: list[str]) -> list[str]:
@@ -63,7 +63,8 @@ def _seats(result: Result, seated: int, game_per: GamePer) -> Iterator[Seat]:
     """A sheet that was moved, or not read, keeps its turn, so that later games do not shift."""
     for index, sheet in enumerate(result.sheets):
         game = str(sheet.own.get("moved_to") or _game_of(result, seated + index, game_per))
-        yield Seat(game, sheet_name(result, index), replace(sheet, picture=None, confidence={}))
+        light = replace(sheet, picture=None) if sheet.picture else sheet  # a game may be long
+        yield Seat(game, sheet_name(result, index), light)
     for index, problem in enumerate(problems_of(result), len(result.sheets)):
         yield Seat(_game_of(result, seated + index, game_per), page_name(result), problem=problem)
 

@@ -9,13 +9,13 @@ from PIL import Image as Pillow
 
 from scanner import overlay
 from scanner.geometry.photo import Photo, resized
-from scanner.result import Corners, Result
+from scanner.result import Corners, Result, ScoredSheet
 from scanner.vision.search import find_sheets
 from scanner.vision.sighting import Sighting
 
 SAME_PLACE = 0.08  # of its diagonal: how far a sheet's corners may be from where they were stored
-MARGINS = 0.2, 0.35  # of the sheet's width and height, on each side
-MARGINS_WIDTH = 1100  # pixels
+MARGINS = 0.15, 0.3  # of the sheet's width and height, on each side
+MARGINS_SIDE = 1100  # pixels
 
 
 def illustrate(photo: Photo, result: Result, style: str, margins: bool) -> Result:
@@ -23,40 +23,39 @@ def illustrate(photo: Photo, result: Result, style: str, margins: bool) -> Resul
 
     A sheet that is not where it was gets no picture: this may be another photo of the same name.
     """
-    places = [each.corners for each in result.sheets] + [each.corners for each in result.unread]
-    sightings = find_sheets(photo) if any(places) else []
-    seen = [_seen_at(corners, sightings) for corners in places]
-    sheets = [
-        replace(sheet, picture=overlay.picture(each, sheet, style))
-        if each and each.verdict.readable
-        else sheet
-        for sheet, each in zip(result.sheets, seen, strict=False)
-    ]
+    sightings = find_sheets(photo) if any(map(_was_read, result.sheets)) else []
+    sheets = [_pictured(sheet, sightings, style) for sheet in result.sheets]
     result = replace(result, sheets=sheets)
-    if any(corners and not each for corners, each in zip(places, seen, strict=True)):
+    if any(_was_read(sheet) and not sheet.picture for sheet in sheets):
         return result
-    if margins and seen and seen[0]:
-        return replace(result, overview=_with_margins(photo, seen[0]))
+    places = [each.corners for each in sheets] + [each.corners for each in result.unread]
+    if margins and places and places[0]:
+        return replace(result, overview=_with_margins(photo, places[0]))
     if len(places) == 1 and sheets and sheets[0].picture:
         return result
     placed = replace(result, sheets=[sheet for sheet in sheets if sheet.corners])
     return replace(result, overview=overlay.overview(photo, placed))
 
 
-def _seen_at(corners: Corners | None, sightings: list[Sighting]) -> Sighting | None:
-    for each in sightings if corners else ():
-        stored = np.array(corners)
+def _was_read(sheet: ScoredSheet) -> bool:
+    """As opposed to entered by hand."""
+    return bool(sheet.corners) and sheet.own.get("original", True) is not None
+
+
+def _pictured(sheet: ScoredSheet, sightings: list[Sighting], style: str) -> ScoredSheet:
+    for each in sightings if _was_read(sheet) else ():
+        stored = np.array(sheet.corners)
         distance = np.linalg.norm(each.corners - stored, axis=1).max()
-        if distance < SAME_PLACE * np.linalg.norm(stored[2] - stored[0]):
-            return each
-    return None
+        if each.verdict.readable and distance < SAME_PLACE * np.linalg.norm(stored[2] - stored[0]):
+            return replace(sheet, picture=overlay.picture(each, sheet, style))
+    return sheet
 
 
-def _with_margins(photo: Photo, sighting: Sighting) -> bytes:
+def _with_margins(photo: Photo, place: Corners) -> bytes:
     """The sheet upright, with the paper around it, where players write their names."""
-    corners = sighting.corners.astype(np.float32)
+    corners = np.array(place, np.float32)
     across, down = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)
-    zoom = MARGINS_WIDTH / (1 + 2 * MARGINS[0]) / across
+    zoom = MARGINS_SIDE / (1 + 2 * MARGINS[0]) / max(across, down, 1)
     size, margins = np.array([across, down]) * zoom, np.array(MARGINS)
     upright = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) + margins) * size
     image = photo.at_least(zoom)

@@ -44,7 +44,7 @@ class Summary:
         self.blank += result.blank
         self.unread += 0 if result.error else len(result.unread)
         self.faults += bool(result.error and result.error.code == "internal-error")
-        for seat in step.seats:
+        for seat in step.told:
             if seat.problem:
                 self._note("failed", seat.problem.code, seat.where)
             if sheet := seat.sheet:

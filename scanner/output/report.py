@@ -33,6 +33,7 @@ td, th { padding: .25em .8em; border-bottom: 1px solid #ccc; text-align: right }
 td:nth-child(5) { font-weight: bold }
 .cards { display: grid; gap: .7rem; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)) }
 article { background: white; border-radius: .5rem; padding: .4em .7em; font-size: .9em }
+article:has(.games) { grid-column: 1 / -1 }
 article, section, tr { break-inside: avoid }
 img { display: block; width: 100%; max-height: 20rem; object-fit: contain }
 .ok { color: #00693a } .review { color: #9a4d00 } .impossible, .error { color: #b80028 }
@@ -76,11 +77,11 @@ class _Report:
         result = page.result
         for seat, sheet in zip(page.seats, result.sheets, strict=False):
             jpeg = sheet.picture.jpeg if sheet.picture else None
-            jpeg = jpeg or (None if sheet.corners else result.overview)  # entered by hand
+            jpeg = jpeg or result.overview  # for one that was entered by hand
             self._waiting[seat] = self._pictures.seek(0, 2), self._pictures.write(jpeg or b"")
             if not sheet.settled:
                 self._attention.append(f"<h4>{_text(seat.name)}</h4>{_about(seat, sheet)}")
-        if problems := [seat.problem for seat in page.seats if seat.problem]:
+        if problems := [seat.problem for seat in page.told if seat.problem]:
             where = page.seats[-1].where
             lines = "".join(_line("error", each.code, hinted(each)) for each in problems)
             body = f"<h4>{_text(where)}</h4>{_image(result.overview, where)}{lines}"
@@ -100,8 +101,8 @@ class _Report:
             text += f"<p>{_text(outcome(game.table, lambda index: seats[index].name))}</p>"
         for breach in game.breaches:
             self._breaches.setdefault(breach, []).append(game.title)
-        for seat in (seat for seat in game.seats if seat.problem):
-            text += f'<p class="error">{_text(t("Not read: {sheet}.", sheet=seat.where))}</p>'
+        for where in game.unread:
+            text += f'<p class="error">{_text(t("Not read: {sheet}.", sheet=where))}</p>'
         self._games.write(f'<section>{text}<div class="cards">{cards}</div></section>\n'.encode())
 
     def _card(self, seat: Seat, place: int | None = None) -> str:
@@ -131,7 +132,9 @@ class _Report:
             self._attention.append(f"<h4>{t('Without a name')}</h4>{names}")
         if self._breaches:
             lines = (_line("review", listed(games), text) for text, games in self._breaches.items())
-            self._attention.append(f"<h4>{t('Games')}</h4>{''.join(lines)}<p>{table_caveat()}</p>")
+            self._attention.append(
+                f"<h4 class=games>{t('Games')}</h4>{''.join(lines)}<p>{table_caveat()}</p>"
+            )
         self._failed.writelines(f"<article>{each}</article>\n".encode() for each in self._attention)
         part(f'<h2>{t("Needs attention")}</h2><div class="cards">', self._failed, "</div>\n")
 

@@ -38,7 +38,7 @@ class Scorecards:
 
 
 def _page(page: Page) -> Iterator[Text]:
-    for seat in page.seats:
+    for seat in page.told:
         if seat.sheet:
             yield from _scorecard(
                 f"{seat.name}: {seat.where}" if seat.player else seat.where, seat.sheet

@@ -43,6 +43,11 @@ class Page:
     result: Result
     seats: Sequence[Seat]  # its sheets in order, and then its problems
 
+    @property
+    def told(self) -> Sequence[Seat]:
+        """A page that failed is reported once, however many sheets were glimpsed on it."""
+        return self.seats[:1] if self.result.error else self.seats
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -64,6 +69,11 @@ class Outcome:
     def places(self) -> dict[Seat, int]:
         seats = self.with_sheets
         return {seats[i]: place for i, place in self.table.places.items()} if self.table else {}
+
+    @property
+    def unread(self) -> list[str]:
+        """The pages on which some of its sheets were not read."""
+        return list(dict.fromkeys(seat.where for seat in self.seats if seat.problem))
 
     @property
     def breaches(self) -> list[str]:

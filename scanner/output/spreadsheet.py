@@ -46,7 +46,7 @@ def sheet_writer(file: IO[str], delimiter: str) -> Iterator[Writer]:
             waiting.extend(rows)
             undecided.update(rows)
         else:
-            _add_outcome({seat: undecided.pop(seat) for seat in step.seats}, step)
+            _add_outcome({seat: undecided.pop(seat, {}) for seat in step.seats}, step)
         while waiting and waiting[0][0] not in undecided:
             write_row(waiting.popleft()[1])
 
@@ -58,7 +58,7 @@ def sheet_writer(file: IO[str], delimiter: str) -> Iterator[Writer]:
 
 
 def _rows(page: Page) -> Iterator[tuple[Seat, Row]]:
-    for number, seat in enumerate(page.seats, 1):
+    for number, seat in enumerate(page.told, 1):
         row: Row = {"source": page.result.source, "page": page.result.page, "game_name": seat.game}
         if seat.sheet:
             row |= {"sheet": number, **_cells(seat.sheet)}

@@ -30,14 +30,14 @@ class Standings:
         self._expected = set(map(name_key, expected))
         self._players = {name_key(name): Player(name) for name in expected}
         self.unnamed: list[tuple[Seat, bool]] = []  # and whether each won its game
-        self.unread: list[Seat] = []
+        self.unread: list[str] = []
         self.unsettled: list[str] = []
 
     def add(self, step: Step) -> None:
         if not isinstance(step, Outcome):
             return
         places, played = step.places, Counter[Player]()
-        self.unread += [seat for seat in step.seats if seat.problem]
+        self.unread += step.unread
         for seat in step.seats:
             if seat.total is None:
                 continue
@@ -111,8 +111,8 @@ class Standings:
         for seat, won in self.unnamed:
             note = t("No player's name: {sheet}.", sheet=seat.where)
             write({"games": 1, "wins": int(won), "total": seat.total, "attention": note})
-        for seat in self.unread:
-            write({"attention": t("Not read: {sheet}.", sheet=seat.where)})
+        for where in self.unread:
+            write({"attention": t("Not read: {sheet}.", sheet=where)})
         told = {game for player in self._players.values() for game in player.unsettled}
         if rest := [game for game in self.unsettled if game not in told]:
             write({"attention": t("Not settled: {games}.", games=listed(rest))})
