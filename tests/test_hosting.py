@@ -13,8 +13,10 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from helpers import ROOT, serving, wait_until
+from helpers import ROOT, sample, serving, wait_until
+from phones import Phone
 from PIL import Image
+from playwright.sync_api import expect
 from scanner.api import lan
 from scanner.api.database import Database
 from scanner.api.server import announce, checked_url
@@ -23,6 +25,7 @@ from scanner.api.store import create_night
 
 from scanner.errors import UsageError
 
+pytest_plugins = ["browsing"]
 PASSWORD = "family", "five crosses"
 
 
@@ -78,7 +81,7 @@ def public(tmp_path_factory):
         stop("No Caddy on PATH: install it to test the hosting page.")
     page, folder = (ROOT / "docs/hosting.md").read_text(), tmp_path_factory.mktemp("proxy")
     with socket.create_server(("127.0.0.1", 0)) as free:
-        site = f"localhost:{free.getsockname()[1]}"
+        site = f"127.0.0.1:{free.getsockname()[1]}"
     options = shlex.split(
         re.search("ExecStart=.*? serve (.*)", page)[1].replace("example.org", site)
     )
@@ -130,3 +133,25 @@ def test_the_manifest_makes_the_page_installable_under_its_path(public):
     for icon in manifest["icons"]:
         image = Image.open(io.BytesIO(public.http.get(address.join(icon["src"])).content))
         assert f"{image.width}x{image.height}" == icon["sizes"]
+
+
+def test_a_german_phone_plays_a_night_through_the_proxy(public, browser):
+    login = dict(zip(("username", "password"), PASSWORD, strict=True))
+    options = {"locale": "de-DE", "http_credentials": login, "ignore_https_errors": True}
+    with browser.new_context(**options) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
+        page.on(
+            "request", lambda r: r.url.startswith((public.url, "data:")) or faults.append(r.url)
+        )
+        page.goto(public.url)
+        (me := Phone(page)).button("Spieleabend starten").wait_for()
+        me("input[type=file][multiple]").set_input_files(sample("qwixx-table"))
+        expect(me(".winner")).to_have_text("Zettel 2 gewinnt mit 76")
+        me.tap("Als Spiel 1 behalten", "Abend starten", "Einladen")
+        expect(me("dialog img")).not_to_have_js_property("naturalWidth", 0)
+        assert page.url.startswith(f"{public.url}/#/night/")
+        manifest = context.new_cdp_session(page).send("Page.getAppManifest")
+        assert (manifest["url"], manifest["errors"]) == (f"{public.url}/manifest.webmanifest", [])
+        assert "start_url" in manifest["data"] and faults == []

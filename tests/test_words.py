@@ -34,7 +34,7 @@ def test_every_marked_text_is_translated_with_its_placeholders(language):
 
 
 def test_texts_are_found_in_python_and_in_the_page():
-    assert {"the {colour} lock", "{count} point", "The page is blank."} <= MARKED.keys()
+    assert {"the {colour} lock", "{count} point", "The page is blank.", "Who won?"} <= MARKED.keys()
 
 
 def test_what_was_made_in_a_worker_is_worded_when_it_is_read():
