@@ -272,7 +272,7 @@ def test_resume_tries_failed_files_again_and_keeps_the_rest(tmp_path):
     arguments = ["score", "a.pdf", "b.jpg", "--output", "r.jsonl", "--resume", "--game-per", "run"]
     assert rollscan(*arguments, cwd=tmp_path).returncode == 1
     (output := tmp_path / "r.jsonl").write_text(
-        output.read_text().replace('"player": null', '"player": "Cem"')
+        "\n".join(output.read_text().splitlines()[:2]).replace('"player": null', '"player": "Cem"')
     )
     (tmp_path / "a.pdf").write_bytes(pdf_of("qwixx-76", "qwixx-73"))
     assert rollscan(*arguments, cwd=tmp_path).returncode == 0

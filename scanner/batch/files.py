@@ -74,7 +74,7 @@ def _head(path: str) -> str:
         if not os.path.isfile(path):
             return ""
         with open(path, "rb") as file:
-            start = file.read(512)
+            start = file.read(4096)
     except OSError:
         return ""
     return start.decode(json.detect_encoding(start), "replace")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scanner.errors import UsageError
 from scanner.options import Options
+from scanner.output.writing import blaming
 from scanner.result import Result
 from scanner.rules import QwintoSheet
 from scanner.schema.read import stored_result
@@ -31,24 +32,29 @@ class Progress:
         return (Task(file, file, 1 if i else self.next_page) for i, file in rest)
 
 
-def progress_of(output: Path, files: Sequence[str], options: Options) -> Progress:
-    """Checks that the output is the start of this very run."""
+def trimmed(output: Path, files: Sequence[str], options: Options) -> Progress:
+    """Checks that the output is the start of this very run, and cuts off what must be redone."""
     progress, position = Progress(), 0
-    with output.open("rb") as lines:
+    with blaming(output), output.open("rb+") as lines:
         for number, line in enumerate(lines, 1):
             position += len(line)
-            if not line.endswith(b"\n") and b'{"source"'.startswith(line[:9]):
-                break  # torn by the kill
             try:
                 result = stored_result(json.loads(line))
                 if result.page is not None:  # a closing table is redone: its game may have grown
                     progress = replace(_after(progress, result, files, options), length=position)
             except (ValueError, RecursionError) as problem:
+                torn = isinstance(problem, json.JSONDecodeError) and not line.endswith(b"\n")
+                if torn and b'{"source"'.startswith(line[:9]):  # by the kill
+                    break
                 cause = "not valid JSON" if isinstance(problem, json.JSONDecodeError) else problem
                 raise UsageError(
                     f"Cannot resume from {output}: line {number}, {cause}. "
                     "Run the same command as before, or choose another --output."
                 ) from problem
+        lines.truncate(progress.length)
+        lines.seek(max(0, progress.length - 1))
+        if lines.read(1) not in (b"", b"\n"):  # an editor may leave the last line unended
+            lines.write(b"\n")
     return progress
 
 

@@ -157,16 +157,14 @@ class Run:
         """Every result of the run, and how many pages are in the output already."""
         if not (output := self._continued):
             return 0, self._fresh(pool, files)
-        from .resume import progress_of, tried_again
+        from .resume import tried_again, trimmed
         from .stored import rescore, save
 
-        done = progress_of(output, files, self.options)
-        os.truncate(output, done.length)
+        done = trimmed(output, files, self.options)
         if done.failed:
             steps = seating.steps(tried_again(rescore(str(output)), pool, self.options))
             save(output, self._annotated_lines(steps))
-            done = progress_of(output, files, self.options)
-            os.truncate(output, done.length)
+            done = trimmed(output, files, self.options)
         earlier: Iterator[Result] = (each for each in rescore(str(output)) if each.page is not None)
         earlier = islice(earlier, done.results)
         if self.report:
