@@ -44,10 +44,11 @@ def overview(photo: Photo, result: Result) -> bytes:
 
 
 def _annotated(flat: Image, boxes: dict[str, Box], sheet: ScoredSheet) -> Image:
-    image = cv2.copyMakeBorder(flat, 0, 40, 0, 0, cv2.BORDER_CONSTANT, value=COLOURS[sheet.status])
-    flagged: dict[str, str] = {
-        cell: f.severity for f in sheet.findings if f.severity != "note" for cell in f.cells
-    }
+    band = COLOURS["ok" if sheet.settled else sheet.status]
+    image = cv2.copyMakeBorder(flat, 0, 40, 0, 0, cv2.BORDER_CONSTANT, value=band)
+    # A call for another photo names every cell, and outlining them all would tell nothing.
+    flags = [f for f in sheet.findings if f.severity != "note" and f.code != "retake"]
+    flagged: dict[str, str] = {cell: f.severity for f in flags for cell in f.cells}
     values = {**sheet.marks.cells(), **sheet.written}
     for name, (x, y, width, height) in boxes.items():
         colour = COLOURS.get(flagged.get(name, ""), READ)
@@ -66,9 +67,11 @@ def _annotated(flat: Image, boxes: dict[str, Box], sheet: ScoredSheet) -> Image:
     # OpenCV's font has only ASCII, so the caption is in codes and not in a language.
     game = marks.game.title() + f" {marks.variant}" * (marks.variant != "classic")
     sums = " + ".join(parts).replace("+ -", "- ") or "0"
-    caption = f"{game}: {sums} = {marks.total} ({sheet.status})"
+    verdict: str = "accepted" if sheet.accepted else sheet.status
+    verdict = f"ruled {sheet.ruling.total}" if sheet.ruling else verdict
+    caption = f"{game}: {sums} = {marks.total} ({verdict})"
     size = min(0.7, 0.95 * image.shape[1] / cv2.getTextSize(caption, FONT, 1, 2)[0][0])
-    _tag(image, caption, (image.shape[1] / 2, len(image) - 20), COLOURS[sheet.status], size)
+    _tag(image, caption, (image.shape[1] / 2, len(image) - 20), band, size)
     return image
 
 

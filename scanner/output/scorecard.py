@@ -71,7 +71,12 @@ def _scorecard(name: str, sheet: ScoredSheet) -> Iterator[Text]:
 def _marks_and_points(sheet: ScoredSheet) -> Iterator[tuple[str, Text, int | None]]:
     """Each line's label, marks and points, down to the total."""
     marks, held, spaces = sheet.marks, sheet.marks.cells(), sheet.marks.spaces
-    flagged = {cell for f in sheet.findings if f.severity != "note" for cell in f.cells}
+    flagged = {
+        cell
+        for f in sheet.findings
+        if f.severity != "note" and f.code != "retake"
+        for cell in f.cells
+    }
     for row, cells in groupby(spaces, lambda cell: cell.row):
         text = Text()
         for cell in cells:
