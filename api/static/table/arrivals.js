@@ -4,7 +4,7 @@ import { questionsOf } from "../cards/marks.js";
 import { keepImage, newId } from "../lib/storage.js";
 import { toast } from "../lib/widgets.js";
 import { t, tn } from "../lib/words.js";
-import { inherit, resemblance, SAME_PAPER } from "./repeats.js";
+import { inherit, resemblance } from "./repeats.js";
 import { isUnread } from "./score.js";
 
 /** @import { Scans } from "../lib/types.js" */
@@ -69,8 +69,7 @@ function pairRepeats(present, found) {
   );
   const pairs = new Map();
   for (const { fresh, old, alike } of candidates.sort((a, b) => b.alike - a.alike)) {
-    if (alike >= SAME_PAPER && !pairs.has(fresh) && ![...pairs.values()].includes(old))
-      pairs.set(fresh, old);
+    if (alike && !pairs.has(fresh) && ![...pairs.values()].includes(old)) pairs.set(fresh, old);
   }
   return pairs;
 }

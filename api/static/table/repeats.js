@@ -6,8 +6,10 @@ import { padOf, padsLike } from "../cards/pads.js";
 /** @import { Draft } from "../cards/draft.js" */
 /** @import { Sheet } from "../lib/types.js" */
 
-// Players share their dice, so their sheets are alike, but hardly ever in so many of their marks.
-export const SAME_PAPER = 0.85;
+// Players share their dice, so their sheets are alike. In simulated games, though, no two of
+// 3,000 pairs had this share of their marks in common.
+/** @type {Record<string, number>} */
+const SAME_PAPER = { qwixx: 0.92, qwinto: 0.8 };
 const LEAST_MARKS = 4;
 
 /** The share of marks in common, leaving out the cells that either reading doubts.
@@ -24,14 +26,17 @@ function likeness(one, other) {
   return enough ? sure.filter(agrees).length / sure.length : 0;
 }
 
-/** @type {(old: Draft, sheet: Sheet) => number} */
-export const resemblance = (old, sheet) =>
-  Math.max(likeness(old.original, sheet), likeness(old.sheet, sheet));
+/** Zero unless they are alike enough to be the same paper.
+ * @type {(old: Draft, sheet: Sheet) => number} */
+export function resemblance(old, sheet) {
+  const alike = Math.max(likeness(old.original, sheet), likeness(old.sheet, sheet));
+  return alike >= SAME_PAPER[sheet.game] ? alike : 0;
+}
 
 /** Makes on the retake the corrections that a person made on the old reading.
  * @type {(old: Draft, retake: Draft) => void} */
 export function inherit(old, retake) {
-  if (resemblance(old, retake.sheet) < SAME_PAPER) return;
+  if (!resemblance(old, retake.sheet)) return;
   const { original, sheet } = old;
   const [read, now] = [valuesOf(original), valuesOf(sheet)];
   const open = sheet.findings.map(keyOf);

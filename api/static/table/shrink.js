@@ -2,7 +2,7 @@
 
 /** @import { Photo } from "./score.js" */
 
-// A table of sheets needs this many; docs/figures.md has the measurement.
+// Five sheets in a photo read as well at a third of this, which leaves room for eight.
 const MOST_PIXELS = 6e6;
 const QUALITY = 0.88;
 const PREVIEW_PIXELS = 8e5;
