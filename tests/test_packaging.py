@@ -25,7 +25,8 @@ def test_the_dependencies_are_exactly_what_is_imported():
         elif isinstance(node, ast.ImportFrom) and not node.level:
             imported.add(node.module.split(".")[0])
     owners = packages_distributions()
-    needed = {owners[name][0] for name in imported - sys.stdlib_module_names - {"scanner"}}
+    imported -= {"scanner", "pydantic_core"}  # pydantic pins the one version that it works with
+    needed = {owners[name][0] for name in imported - sys.stdlib_module_names}
     declared = {each.split(">=")[0] for each in PROJECT["project"]["dependencies"]}
     assert {name.lower().replace("_", "-") for name in needed} == declared
     listed = re.findall(r"^\| `(.+?)` \|", (ROOT / "docs/licences.md").read_text(), re.MULTILINE)
