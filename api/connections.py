@@ -1,12 +1,13 @@
-"""Closes connections that do nothing, which Uvicorn does only once they have had a reply."""
+"""Listens for connections, and closes those that do nothing."""
 
 import asyncio
+import socket
 from collections.abc import Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from scanner.errors import Busy
+from scanner.errors import Busy, UsageError
 
 from .clients import Shares, client_at
 
@@ -14,8 +15,23 @@ IDLE_SECONDS = 10
 CONNECTIONS_EACH = 192  # six for each browser; a process may have as few as 1,024 open files
 
 
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        problem = f"Cannot listen on {host}, port {port}: {error.strerror}."
+        raise UsageError(f"{problem} Try another --port.") from error
+    # asyncio does this only for sockets that it made. Without it, a small reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
 def watched(proxies: Sequence[IPv4Network | IPv6Network]) -> type[H11Protocol]:
-    """`proxies` carry many clients, and so have no share of their own."""
+    """Uvicorn's own protocol closes an idle connection only once it has had a reply.
+
+    `proxies` carry many clients, and so have no share of their own.
+    """
     shares = Shares(CONNECTIONS_EACH, 2**31)
 
     class Watched(H11Protocol):

@@ -2,7 +2,6 @@
 
 import mimetypes
 import secrets
-import socket
 import sys
 import threading
 import webbrowser
@@ -29,6 +28,7 @@ from scanner.words import Language, catalogue, t
 
 from . import scoring
 from .app import STATIC, STATUSES
+from .connections import listen
 from .guard import Guard
 from .shapes import data_url
 
@@ -56,11 +56,7 @@ def review(path: Path, port: int, players: Sequence[str]) -> None:
     with only_writer(path), Pool(1) as pool:
         secret = secrets.token_urlsafe(16)
         app = create_app(Review(path, players), pool, secret)
-        try:
-            listener = socket.create_server(("127.0.0.1", port))
-        except OSError as error:
-            problem = f"Cannot listen on port {port}: {error.strerror}."
-            raise UsageError(f"{problem} Try another --port.") from error
+        listener = listen("127.0.0.1", port)
         link = f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}/"
         print(f"The review is at {link}  (Ctrl-C stops it)", file=sys.stderr, flush=True)
         if sys.stderr.isatty():

@@ -1,7 +1,6 @@
 """`rollscan serve`: starts the server and tells people where it is."""
 
 import io
-import socket
 import sys
 from collections.abc import Sequence
 from contextlib import closing
@@ -19,7 +18,7 @@ from scanner.options import SERVED_MEGAPIXELS
 from scanner.output.text import printable
 
 from .app import create_app
-from .connections import watched
+from .connections import listen, watched
 from .database import Database
 from .lan import network_hosts
 from .standings import night_link
@@ -44,7 +43,7 @@ def serve(
     except ValueError as error:
         raise UsageError(f"--trusted-proxy: {error}.") from error
     database = Database(data or platformdirs.user_data_path("rollscan", appauthor=False))
-    with closing(_listen(host, port)) as listener, readers(jobs) as workers:
+    with closing(listen(host, port)) as listener, readers(jobs) as workers:
         port = listener.getsockname()[1]
         hosts = [*network_hosts(), "127.0.0.1"] if host == "0.0.0.0" else [host]
         addresses = [f"http://{f'[{each}]' if ':' in each else each}:{port}" for each in hosts]
@@ -109,15 +108,6 @@ def announce(
         for night in recent_nights(db):
             link = night_link(public_url or addresses[0], night["id"])
             _say(f"  {night['started'][:10]}  {link}  {night['players']}")
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family)
-    except OSError as error:
-        problem = f"Cannot listen on {host}, port {port}: {error.strerror}."
-        raise UsageError(f"{problem} Try another --port.") from error
 
 
 def _show_qr_code(address: str) -> None:

@@ -17,7 +17,7 @@ from scanner.batch.pool import Pool, Task
 
 # A phone's usual photo has 12 or 24 megapixels, and is read in a tenth of a second.
 ORDINARY = {"max_megapixels": 25.0, "max_decoding_megabytes": 150.0, "timeout": 5.0}
-SLOW_SECONDS = 0.25
+SLOW_SECONDS = 0.15
 MOST_REMEMBERED = 10_000  # clients
 
 

@@ -127,6 +127,15 @@ def test_silent_connections_and_uploads_are_ended(tmp_path):
         assert idle.recv(1) == half_asked.recv(1) == b""
 
 
+def test_replies_are_not_held_back_to_fill_a_packet():
+    with (
+        connections.listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
 def test_a_client_has_only_so_many_connections(monkeypatch):
     for base in ("__init__", "connection_made", "connection_lost"):
         monkeypatch.setattr(connections.H11Protocol, base, lambda *_: None)
