@@ -34,7 +34,7 @@ export function nightScreen(live) {
       { class: "finding review offline", role: "status" },
       t("Out of touch with the server. Trying again…"),
     );
-  if (!night) return offline;
+  if (!night) return offline || h("progress");
   const findings = live.showing.some((score) => score.unsaved) ? undefined : game?.findings;
   return [
     offline,
