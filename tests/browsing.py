@@ -11,6 +11,11 @@ from phones import Phone
 from playwright.sync_api import expect, sync_playwright
 
 HOST = "laptop.test"
+# On a busy machine, an Undo could be gone before a test comes to tap it.
+_PATIENT_TOASTS = """{
+    const after = setTimeout;
+    window.setTimeout = (action, delay) => after(action, delay >= 9000 ? 600_000 : delay);
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -47,6 +52,7 @@ def phone(browser, server):
         size = {"width": width, "height": height}
         contexts.append(browser.new_context(viewport=size, **touch | options))
         contexts[-1].on("page", watch)
+        contexts[-1].add_init_script(_PATIENT_TOASTS)
         page = contexts[-1].new_page()
         page.goto(home + (f"#/night/{night}" if night else ""))
         assert not page.evaluate("isSecureContext")

@@ -25,7 +25,7 @@ class Phone:
 
     def button(self, name, within="body"):
         """In the dialog, if one is open. `name` may be part of the button's."""
-        scope = self.page.locator("dialog").last if self("dialog").count() else self(within)
+        scope = self(f"dialog:last-of-type, html:not(:has(dialog)) {within}")
         return scope.get_by_role("button", name=name).first
 
     def tap(self, *targets, within="body"):

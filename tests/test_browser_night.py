@@ -255,7 +255,7 @@ def test_odd_names_keep_to_themselves(phone, server):
     me = phone(night.id, width=320)
     expect(me(".game .winner")).to_have_text("Eve and \u2068שרה\u2069 share the win with 9")
     names = me(".standings .who > span")
-    expect(names).to_contain_text(["Eve", "שרה", "…orff Sr", "…orff Jr"])
+    expect(names).to_contain_text(["Eve", "שרה", "…\u2060orff Sr", "…\u2060orff Jr"])
     pens = me(".swatch path").evaluate_all("paths => paths.map((path) => path.outerHTML)")
     assert me.fits() and len(set(pens)) == 4
 
@@ -280,3 +280,28 @@ def test_a_phone_fetches_one_games_sheets_and_then_only_changes(phone, night):
         night.enter(1, 1, total=1)
     games = changed.value.json()["games"]
     assert ["sheet" in game["entries"][0] for game in games] == [False, False, True]
+
+
+def test_two_phones_that_type_the_same_total_agree(phone, night):
+    me = phone(night.id)
+    me.tap("Owl", within=".scores")
+    me.fill("Total", "20")
+    night.enter(1, 0, total=20)
+    expect_standings(me, "20")
+    me.tap("Save")
+    expect(me(".scores b")).to_have_text(["20"])
+    expect(me(".unsaved, .replace")).to_have_count(0)
+
+
+def test_a_proxys_error_page_loses_nothing_and_a_refused_save_is_tried_again(phone, night):
+    me = phone(night.id)
+    me.plant(QWIXX_73)
+    me.page.route("**/api/nights/*", lambda route: route.fulfill(status=404, body="<h1>"))
+    expect(me(".offline")).to_be_visible()
+    me.page.unroute("**/api/nights/*")
+    full = {"status": 507, "json": {"detail": "The storage is full."}}
+    me.page.route("**/entries/*", lambda route: route.fulfill(**full), times=1)
+    me.tap("Owl", within=".owners")
+    expect(me(".unsaved")).to_have_text("The storage is full.")
+    me.tap("Owl", "Try again", "Done")
+    expect_standings(me, "73")

@@ -9,7 +9,7 @@ import { select, toastView } from "./lib/widgets.js";
 import { LANGUAGES, language, loadWords, t } from "./lib/words.js";
 import { nightAt, nights } from "./night/live.js";
 import { nightScreen } from "./night/screen.js";
-import { ownerButton } from "./night/whose.js";
+import { ownerButton, replaceCard } from "./night/whose.js";
 import { acceptDropsAndPastes } from "./table/camera.js";
 import { closeSheet, route } from "./table/routes.js";
 import { sheetScreen } from "./table/sheet-screen.js";
@@ -22,12 +22,12 @@ const element = (/** @type {string} */ selector) =>
 function screen(home) {
   const { night, sheet } = route();
   const live = night ? nightAt(night) : null;
-  if (live && !live.ready) return nightScreen(live);
   const table = live ?? home;
-  const score = table.showing.find((each) => each.id === sheet);
-  if (score)
-    return sheetScreen(table, score, live ? ownerButton(live, score) : ownerField(home, score));
-  if (sheet) closeSheet(table); // it has been deleted
+  const score = !live?.gone && table.showing.find((each) => each.id === sheet);
+  if (score && !live) return sheetScreen(home, score, ownerField(home, score));
+  if (score && live)
+    return sheetScreen(live, score, ownerButton(live, score), replaceCard(live, score));
+  if (sheet && (live?.ready ?? true)) closeSheet(table); // it has been deleted
   return live ? nightScreen(live) : homeScreen(home);
 }
 

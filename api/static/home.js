@@ -25,7 +25,7 @@ export function homeScreen(table) {
     : t("Bring back the last game");
   const scoring = () => dialog(t("Qwinto scoring"), () => scoringFields(table));
   return [
-    table.showing.length ? game(table) : [welcome(), uploadsView(table)],
+    table.showing.length ? game(table) : [uploadsView(table), welcome()],
     hasAside && button(back, () => table.bringBack(), { class: "wide quiet" }),
     h(
       "div",

@@ -6,6 +6,7 @@ import { capitalised, signed, t } from "../lib/words.js";
 import { askCell, askWritten } from "./entry.js";
 import {
   cellsAtIssue,
+  isPlayed,
   isSettled,
   isWritten,
   setValue,
@@ -25,15 +26,17 @@ import { around, boxesOf, plainGrid, sheetPart, viewport } from "./picture.js";
  *   {props: Props, content: View, tap: () => void}} */
 function describer(draft, picture) {
   const { sheet } = draft;
-  const before = valuesOf(draft.original);
+  // On a sheet that is being tapped in, every mark would look changed.
+  const before = valuesOf(picture || isPlayed(draft.original) ? draft.original : sheet);
   const flagged = new Set(isSettled(sheet) ? [] : sheet.findings.flatMap(cellsAtIssue));
   return (cell) => {
     const [value, written] = [valueIn(sheet, cell), isWritten(cell)];
     const changed = value !== (before.get(cell.name) ?? null);
     const set = (/** @type {number | null} */ to) => draft.edit((copy) => setValue(copy, cell, to));
     const name = capitalised(cell.label);
-    const reading = value === null ? "" : written ? String(value) : "✕";
-    const sign = reading + (flagged.has(cell.name) ? "?" : "") || (changed ? "–" : "");
+    // A plain grid shows its values in the cells themselves.
+    const reading = value === null || !picture ? "" : written ? String(value) : "✕";
+    const sign = reading + (flagged.has(cell.name) ? "?" : "");
     return {
       props: {
         key: cell.name,
@@ -58,7 +61,7 @@ function describer(draft, picture) {
             { class: "print" },
             cell.kind === "lock" ? icon("lock") : written ? value : cell.printed,
           ),
-        sign && (picture || !written) && h("span", { class: "reading" }, sign),
+        (sign || changed) && h("span", { class: "reading" }, sign),
       ],
       tap: () => (written ? askCell(draft, picture, cell, set) : set(value ? null : 1)),
     };

@@ -1,7 +1,7 @@
 // The first open question about a sheet: its cells up close, and the likely answers as buttons.
 
 import { h } from "../lib/view.js";
-import { button, buttons, field, select } from "../lib/widgets.js";
+import { button, buttons, field, icon, select } from "../lib/widgets.js";
 import { capitalised, listed, t, tn } from "../lib/words.js";
 import { askCell, askRuling } from "./entry.js";
 import {
@@ -14,7 +14,7 @@ import {
   setPad,
 } from "./marks.js";
 import { padOf, padsLike } from "./pads.js";
-import { closeUp } from "./picture.js";
+import { closeUp, sheetPart, viewport } from "./picture.js";
 
 /** @import { Cell, Finding, Picture, Value } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
@@ -25,15 +25,16 @@ import { closeUp } from "./picture.js";
  * Draws nothing if there is no question. The keys 1 to 9 press the answers.
  * @param {Draft} draft
  * @param {Picture | null} picture
- * @param {{title?: string, retake?: View, onanswer?: () => void}} options `retake` is a control
- *   that takes another photo.
+ * @param {{title?: string, retake?: View, onanswer?: () => void, onopen?: () => void}} options
+ *   `retake` is a control that takes another photo. Give `onopen` if the sheet is not in sight.
  * @returns {View}
  */
-export function questionCard(draft, picture, { title, retake, onanswer } = {}) {
+export function questionCard(draft, picture, { title, retake, onanswer, onopen } = {}) {
   const questions = questionsOf(draft.sheet);
   const [doubt] = questions;
   if (!doubt) return null;
   const left = tn("{count} question", "{count} questions", questions.length);
+  const heading = [title, left].filter(Boolean).join(" · ");
   const answers = choices(draft, picture, doubt, onanswer).map(([label, action], i) =>
     button(label, action, { "aria-keyshortcuts": i + 1 }),
   );
@@ -41,8 +42,13 @@ export function questionCard(draft, picture, { title, retake, onanswer } = {}) {
   return h(
     "section",
     { ...props, "aria-label": t("Question") },
-    h("p", { class: "eyebrow" }, [title, left].filter(Boolean).join(" · ")),
-    closeUp(picture, cellsAtIssue(doubt)),
+    onopen
+      ? button([heading, icon("next")], onopen, { class: "eyebrow" })
+      : h("p", { class: "eyebrow" }, heading),
+    closeUp(picture, cellsAtIssue(doubt)) ??
+      (onopen &&
+        picture &&
+        h("div", { class: "close-up tall" }, viewport(picture, sheetPart(picture)))),
     h("p", { "aria-live": "polite" }, doubt.message),
     doubt.code === "unfamiliar-sheet" && padChooser(draft),
     buttons(doubt.code === "retake" && retake, answers),

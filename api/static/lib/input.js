@@ -12,10 +12,9 @@ let last;
  * Controls marked `data-repeat`, such as cells, can be tapped as quickly as one likes.
  * @param {MouseEvent} event */
 function ignoreSecondTap(event) {
-  const target = /** @type {Element} */ (event.target);
-  const control = target.closest("button, a, label, summary");
+  const control = /** @type {Element} */ (event.target).closest("button, a, .button, polygon");
   const byKeyboard = event.detail === 0;
-  if (byKeyboard || !control || target.matches("input")) return;
+  if (byKeyboard || !control) return;
   const repeatable = control === last?.control && control.hasAttribute("data-repeat");
   if (!repeatable && followsLast(event)) {
     event.preventDefault();

@@ -22,6 +22,7 @@ export class Refusal extends Error {
 export function refusal(status, reply) {
   // A list of details is a validator's, which is for programmers.
   if (typeof reply?.detail === "string") return new Refusal(reply.detail, status);
+  if (status === 404) return refusal(0); // a proxy's: our own would have said what is gone
   if (status === 413) return new Refusal(t("That is too large for this server."), status);
   if (status === 422) return new Refusal(t("That cannot be saved. Check what you typed."), status);
   if (status) return new Refusal(t("Something went wrong on the server. Try again."), status);

@@ -137,7 +137,10 @@ export function toastView() {
   return h(
     "div",
     { class: "toast", role: "status" },
-    shown && [h("p", {}, shown.message), shown.undo && button(shown.label ?? t("Undo"), undo)],
+    shown && [
+      h("p", {}, shown.message),
+      shown.undo && button(shown.label ?? t("Undo"), undo, { "aria-keyshortcuts": "z" }),
+    ],
   );
 }
 

@@ -61,7 +61,7 @@ const MAY_RUN_LEFTWARDS = /[\u0590-\u08ff\ufb1d-\ufefc\u{10800}-\u{10fff}\u{1e80
 export function shown(name) {
   const plain = name.replace(TURNS_TEXT, "").replace(/[^\s-]+/g, (word) => {
     const letters = word.match(/\P{M}\p{M}*/gu) ?? [];
-    const ends = [...letters.slice(0, LONGEST_WORD - 6), "…", ...letters.slice(-4)];
+    const ends = [...letters.slice(0, LONGEST_WORD - 6), "…\u2060", ...letters.slice(-4)];
     return letters.length > LONGEST_WORD ? ends.join("") : word;
   });
   return MAY_RUN_LEFTWARDS.test(plain) ? `\u2068${plain}\u2069` : plain;

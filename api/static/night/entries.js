@@ -4,7 +4,7 @@ import { Refusal } from "../lib/server.js";
 import { isUnread, pictureOf } from "../table/score.js";
 import { rulesOf } from "../table/table.js";
 
-/** @import { Entry, Game, Night } from "../lib/types.js" */
+/** @import { Entry, Game, Night, Sheet } from "../lib/types.js" */
 /** @import { Score } from "../table/score.js" */
 /** @import { Live } from "./live.js" */
 
@@ -22,14 +22,16 @@ export const entryIn = (night, { game, player }) =>
  * @param {Live} live */
 export function adopt(live) {
   if (!live.ready) return;
-  const unsaved = live.scores.filter((score) => score.unsaved);
-  for (const score of unsaved) rehome(live, score);
+  // A sheet that this phone could not read may have been entered on another.
+  live.scores = live.scores.filter((score) => !(isUnread(score) && entryIn(live.night, score)));
+  for (const score of live.scores) if (score.unsaved) rehome(live, score);
   const free = new Set(live.showing.filter((score) => !score.unsaved));
   const entries = (live.game?.entries ?? []).filter(
     (entry) => !live.scoreOf(entry.player)?.unsaved,
   );
   const adopted = entries.map((entry) => {
-    const known = [...free].find((score) => standsFor(score, entry));
+    const alike = [...free].filter((score) => standsFor(score, entry));
+    const known = alike.find((score) => score.player === entry.player) ?? alike[0];
     if (known) free.delete(known);
     return updated(live, known, entry);
   });
@@ -52,7 +54,12 @@ function rehome(live, score) {
   });
 }
 
-/** A photographed sheet is known by its corners, whoever it has been moved to.
+/** What tells one scan from another, and no correction changes. Empty for a sheet made by hand.
+ * @type {(sheet?: Sheet | null) => string} */
+export const scanOf = (sheet) =>
+  sheet?.corners ? String([sheet.corners, Object.values(sheet.confidence)]) : "";
+
+/** A scanned sheet is known again whoever it has been moved to.
  * @type {(score: Score, entry: Entry) => boolean} */
 function standsFor(score, { sheet, player }) {
   if (!sheet?.corners)
@@ -61,7 +68,7 @@ function standsFor(score, { sheet, player }) {
       !score.draft?.sheet.corners &&
       Boolean(score.draft) === Boolean(sheet)
     );
-  return String(score.draft?.sheet.corners) === String(sheet.corners);
+  return scanOf(score.draft?.sheet) === scanOf(sheet);
 }
 
 /** @type {(live: Live, known: Score | undefined, entry: Entry) => Score} */
@@ -80,16 +87,15 @@ function updated(live, known, { player, version, sheet, total, picture }) {
   return Object.assign(score, { player, version, sent: score.picture });
 }
 
+/** @type {(score: Score) => boolean} */
+export const isDue = (score) =>
+  Boolean(score.unsaved && score.player && !score.refused && !isUnread(score));
+
 /** Saves one score that is ready for it, and says whether to go on.
  * @param {Live} live */
 export async function saveNext(live) {
-  const isDue = (/** @type {Score} */ score) =>
-    score.unsaved &&
-    score.player &&
-    !score.refused &&
-    !isUnread(score) &&
-    (score.draft?.scored ?? true);
-  const score = live.night && live.scores.find(isDue);
+  const score =
+    live.night && live.scores.find((each) => isDue(each) && (each.draft?.scored ?? true));
   if (!score) return false;
   try {
     await matchGame(live, score);
@@ -128,7 +134,8 @@ async function put(live, score) {
   const picture = sheet && key !== score.sent ? await pictureOf(score) : undefined;
   const content = sheet ? { sheet, picture } : { total };
   await live.send("PUT", entryRoute({ game, player }), { version, ...content }, (night) => {
-    const seated = live.scoreOf(player ?? 0, game); // which may be another by now
+    const stayed = live.scores.includes(score) && score.player === player && score.game === game;
+    const seated = stayed ? score : live.scoreOf(player ?? 0, game);
     if (seated) seated.version = entryIn(night, { game, player })?.version;
     if (seated !== score) return;
     score.sent = key;

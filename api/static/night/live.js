@@ -5,7 +5,7 @@ import { act, redraw } from "../lib/view.js";
 import { listed, shown, t, tn } from "../lib/words.js";
 import { go, route } from "../table/routes.js";
 import { DEFAULT_RULES, rulesOf, Table } from "../table/table.js";
-import { adopt, saveNext } from "./entries.js";
+import { adopt, isDue, saveNext } from "./entries.js";
 import { forget, remember } from "./memory.js";
 import { deleteScore } from "./seats.js";
 
@@ -92,7 +92,7 @@ export class Live extends Table {
 
   /** @param {number} player */
   scoreOf(player, game = this.number) {
-    return this.scores.find((score) => score.game === game && score.player === player);
+    return this.scores.findLast((score) => score.game === game && score.player === player);
   }
 
   /** The players who are in the game that is showing, and have no score in it yet. */
@@ -147,6 +147,7 @@ export class Live extends Table {
           while (await saveNext(this));
         } finally {
           this.#saving = false;
+          adopt(this); // an unsaved score may have been hiding an entry
         }
       }),
     );
@@ -203,7 +204,7 @@ export class Live extends Table {
 
   async #poll() {
     while (!this.gone) {
-      const unsaved = this.scores.some((score) => score.player && score.unsaved && !score.refused);
+      const unsaved = this.scores.some(isDue);
       if (unsaved && this.night) this.save();
       if (unsaved || (route().night === this.id && !document.hidden)) await this.refresh();
       await pause(POLL_MILLISECONDS);

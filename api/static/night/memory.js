@@ -26,7 +26,8 @@ export function remember({ id, started, players, games, winners, provisional }) 
     games: games.filter((game) => game.entries.length).length,
     winners: players.filter((player) => winners.includes(player.id)).map((player) => player.name),
   };
-  store("nights", [night, ...apartFrom(id)].slice(0, MOST_NIGHTS));
+  store("nights", [night, ...apartFrom(id)]);
+  for (const old of remembered().slice(MOST_NIGHTS)) forget(old.id);
 }
 
 /** @param {string} id */

@@ -7,7 +7,7 @@ import { shown, signed, t } from "../lib/words.js";
 import { figure } from "../table/photo.js";
 import { openSheet } from "../table/routes.js";
 import { isUnread, pictureNow } from "../table/score.js";
-import { entryIn } from "./entries.js";
+import { entryIn, scanOf } from "./entries.js";
 import { askNewPlayer } from "./players.js";
 import { give, move, replace } from "./seats.js";
 
@@ -23,7 +23,7 @@ export function whosePrompt(live) {
   if (!score) return undefined;
   return {
     score,
-    view: score.wants ? replaceCard(live, score, score.wants) : whoseCard(live, score, loose),
+    view: replaceCard(live, score) ?? whoseCard(live, score, loose),
   };
 }
 
@@ -71,12 +71,13 @@ function whoseCard(live, score, loose) {
 }
 
 /** It is drawn from the night as it now is, so it cannot go stale.
- * @type {(live: Live, score: Score, player: number) => View} */
-function replaceCard(live, score, player) {
+ * @type {(live: Live, score: Score) => View} */
+export function replaceCard(live, score) {
+  const player = score.wants;
+  if (!player) return null;
   const old = live.scoreOf(player);
   const values = { name: live.names(player), old: old ? figure(old) : "", total: figure(score) };
-  const corners = (/** @type {Score | undefined} */ each) => String(each?.draft?.sheet.corners);
-  const isSameSheet = !score.picture || corners(score) === corners(old);
+  const isSameSheet = !score.picture || scanOf(score.draft?.sheet) === scanOf(old?.draft?.sheet);
   const decline = () =>
     isSameSheet ? live.remove(score) : live.change(score, { wants: undefined });
   const accept = () => (old ? replace(live, score, old) : give(live, score, player));

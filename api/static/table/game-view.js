@@ -53,7 +53,12 @@ function nextQuestion(table) {
   const { draft } = score;
   const onanswer = () =>
     toast(t("Answered for {name}.", { name: table.nameOf(score) }), () => draft.undo());
-  const options = { title: table.nameOf(score), retake: retakeButton(table, score), onanswer };
+  const options = {
+    title: table.nameOf(score),
+    retake: retakeButton(table, score),
+    onanswer,
+    onopen: () => openSheet(table, score),
+  };
   return { score, view: questionCard(draft, pictureNow(score) ?? null, options) };
 }
 

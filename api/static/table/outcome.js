@@ -54,7 +54,9 @@ export class Outcome {
     this.#question = question;
     this.#answer = undefined;
     while (question === this.#question && this.#answer === undefined) {
-      const answer = await call("POST", "api/table", body).catch(() => undefined);
+      const answer = await call("POST", "api/table", body).catch((error) =>
+        error.status === 422 ? null : undefined,
+      );
       if (question !== this.#question) return;
       this.#answer = answer;
       this.failing = answer === undefined;

@@ -17,14 +17,21 @@ import { pictureNow } from "./score.js";
 /** @import { Score } from "./score.js" */
 /** @import { Table } from "./table.js" */
 
-/** @type {(table: Table, score: Score, owner: View) => View} */
-export function sheetScreen(table, score, owner) {
+/** @type {(table: Table, score: Score, owner: View, question?: View) => View} */
+export function sheetScreen(table, score, owner, question) {
   const close = () => closeSheet(table);
   return h(
     "section",
     { class: "opened", key: score.id },
     h("div", { class: "inline owner" }, iconButton("back", t("Back"), close), owner),
-    score.refused && h("p", { class: "finding review", role: "alert" }, score.refused),
+    question,
+    score.refused &&
+      h(
+        "div",
+        { class: "finding review", role: "alert" },
+        h("p", {}, score.refused),
+        button(t("Try again"), () => table.change(score, {}), { class: "wide" }),
+      ),
     uploadsView(table),
     scoreCards(table, score),
     button(t("Delete this score"), () => table.remove(score), { class: "wide quiet danger" }),

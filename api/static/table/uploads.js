@@ -53,6 +53,7 @@ export class Uploads {
       this.all.push(upload);
     }
     this.#table.show(purpose.game);
+    scrollTo(0, 0); // where its progress shows
     this.#work();
   }
 
