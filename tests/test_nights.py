@@ -1,12 +1,13 @@
 import base64
 import json
+import random
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from helpers import ROOT, sample, serving
-from scanner.api import games, roster, tallies
+from scanner.api import games, roster, shapes, tallies
 from scanner.api.database import FILE_NAME, MIGRATIONS, Database
 from scanner.api.shapes import EntryChange, GameChange, Move, NewNight
 from scanner.api.standings import Standings
@@ -14,7 +15,7 @@ from scanner.api.store import create_night, next_night, recent_nights
 from scanner.api.stored import StoredNight
 
 from models.generator.samples import QWINTO_43
-from scanner.errors import UsageError
+from scanner.errors import Conflict, NotFound, UsageError
 from scanner.rules.variants import VARIANTS
 
 
@@ -310,3 +311,41 @@ def test_every_pad_comes_with_a_blank_sheet_that_scores(server):
     for pad in pads:
         assert server.http.post("/api/score", json=pad["blank"]).json()["total"] == 0
         assert pad["choice"].items() <= pad["blank"].items()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_after_any_run_of_changes_the_standings_are_those_of_the_stored_rows(tmp_path, seed):
+    rng = random.Random(seed)
+    with Database(tmp_path).transaction() as db:
+        key = create_night(db, NewNight(players=["a", "b"])).key
+    database = Database(tmp_path)
+
+    def change(night):
+        def any_seat():
+            number, player = rng.randint(1, 4), rng.randint(1, 4)
+            entry = night.entry(number, player)
+            return seat(number, player, entry["version"] if entry else 0)
+
+        (number, player, version), yes = (here := any_seat()).values(), rng.random() < 0.5
+        entry = EntryChange(total=rng.randint(-9, 9), version=version)
+        rng.choice([
+            *[lambda: games.put_entry(night, number, player, entry)] * 4,
+            lambda: games.delete_entry(night, number, player, version),
+            lambda: games.move_entry(night, Move(source=here, target=any_seat())),
+            lambda: games.put_game(night, number, GameChange(restore={"out": [player]})),
+            lambda: yes and games.delete_game(night, number, night.game(number)["version"]),
+            lambda: roster.add_player(night, str(player)),
+            lambda: roster.set_left(night, player, yes),
+            lambda: roster.set_out(night, number, player, yes),
+        ])()  # fmt: skip
+
+    for _ in range(120):
+        with suppress(Conflict, NotFound), database.transaction() as db:
+            change(StoredNight(db, key))
+        with database.transaction(writing=False) as db:
+            state = shapes.Night.model_validate_json(Standings(StoredNight(db, key)).json("", ""))
+            sums = dict(db.execute("SELECT player, sum(total) FROM entries GROUP BY player"))
+        assert {player.id: player.total for player in state.players if player.place} == sums
+        for game in state.games:
+            accounted = [*(entry.player for entry in game.entries), *game.out, *game.missing]
+            assert sorted(accounted) == [player.id for player in state.players]

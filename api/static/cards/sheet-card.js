@@ -55,7 +55,7 @@ export function sheetCard(draft, picture, { margins, remedy } = {}) {
       }),
     ),
     wholeSheet(draft, picture, { margins, picked, pickRow: roomy.matches ? undefined : pick }),
-    points(sheet, picked, pick),
+    points(sheet, roomy.matches && picked !== "total" ? "" : picked, pick),
     closeUpRows(draft, picture, picked),
     draft.failing &&
       h(
