@@ -29,8 +29,8 @@ STAGES: dict[str, list[tuple[object, str]]] = {
     "decode": [(cv2, "imdecode")],
     "locate": [(search, "resized"), (search, "HeatMaps")],
     "fit": [(lattice, "_links"), (lattice, "_matches"), (lattice, "_fit")],
-    "deskew": [(sighting, "deskew"), (sighting, "unbend")],
-    "refine": [(sighting, "find_boxes")],
+    "deskew": [(sighting, "deskew")],
+    "refine": [(sighting, "flattened")],
     "classify": [(sighting, "read_marks"), (sighting, "read_numbers")],
     "interpret": [(pipeline, "interpret")],
 }

@@ -10,7 +10,7 @@ from .options import DEFAULTS, Options
 from .pages import Document, Source, open_document
 from .pages.blank import is_blank
 from .result import Corners, Game, Result, ScoredSheet, Unread
-from .vision.search import find_sheets
+from .vision.search import MOST_SHEETS, find_sheets
 from .vision.sighting import Sighting
 from .vision.verify import Verdict
 from .words import Phrase
@@ -23,6 +23,13 @@ _NO_SHEET = PageError(
     ),
 )
 _BLANK = PageError("no-sheet", Phrase("The page is blank."))
+_TOO_MANY = (
+    "too-many-sheets",
+    Phrase(
+        "Some sheets may be missing: a photo can hold {count}. Photograph fewer at a time.",
+        count=MOST_SHEETS,
+    ),
+)
 _UNREAD = {
     Verdict.UNSUPPORTED: (
         "unsupported-sheet",
@@ -68,6 +75,9 @@ def read_page(document: Document, name: str, page: int, options: Options) -> Res
         for each in sightings
         if not each.verdict.readable
     ]
+    if len(sightings) > MOST_SHEETS:
+        right, bottom = photo.width - 1, photo.height - 1
+        unread.append(Unread([[0, 0], [right, 0], [right, bottom], [0, bottom]], *_TOO_MANY))
     result = replace(result, sheets=sheets, unread=unread)
     if options.pictures and len(sightings) > 1:
         result = replace(result, overview=overlay.overview(photo, result))

@@ -6,17 +6,18 @@ import numpy as np
 import pytest
 from helpers import codes
 
-from models.generator.samples import QWINTO_43, QWIXX_73
+from models.generator.examples import QWINTO_43, QWIXX_73
 from scanner import Options
 from scanner.geometry.layouts import layout_of
 from scanner.interpret.reading import interpret
 from scanner.interpret.weigh import weigh
 from scanner.rules import QwintoSheet, QwixxSheet
+from scanner.rules.doubts import RISK
 from scanner.vision.boxes import Boxes
 from scanner.vision.classify import TEXTS, MarkReading, text_chances
 from scanner.vision.sighting import Sighting
 from scanner.vision.verify import Verdict
-from scanner.vision.vocabulary import SYMBOLS, Mark
+from scanner.vision.vocabulary import COVERED, SYMBOLS, Mark
 
 
 def read(sheet, seen=None, sums=None, penalties_sure=True):
@@ -28,7 +29,9 @@ def read(sheet, seen=None, sums=None, penalties_sure=True):
             numbers[name] = chances or {"" if value is None else str(value): 1.0}
         else:
             chances = chances or {Mark.CROSS if value else Mark.EMPTY: 1.0}
-            marks[name] = MarkReading(np.array([chances.get(m, 0.0) for m in Mark]), None, None)
+            marks[name] = MarkReading(
+                np.array([chances.get(m, 0.0) for m in Mark]), None, np.array([1, 0, 0]), None
+            )
     cells = dict.fromkeys(cell.name for cell in layout.cells)
     boxes = Boxes(cells, None, 0, {}, penalties_sure, dict.fromkeys(sums or ()))
     sighting = Sighting(layout, Verdict.SHEET, *[None] * 4, boxes, frozenset(), marks, numbers)
@@ -44,10 +47,21 @@ def test_a_doubtful_cell_is_named():
     assert sheet.confidence["red:1"] == pytest.approx(0.6)
 
 
-def test_a_cross_must_be_surer_than_a_number():
-    cross = read(QWIXX_73, {"red:1": {Mark.CROSS: 0.99, Mark.EMPTY: 0.01}})
-    number = read(QWINTO_43, {"yellow:9": {"16": 0.99, "17": 0.01}})
-    assert (cross.status, number.status) == ("review", "ok")
+def questions(sheet):
+    return {finding.cells for finding in sheet.findings if finding.severity == "review"}
+
+
+def test_a_doubtful_number_is_asked_about_only_where_it_scores():
+    scoring = read(QWINTO_43, {"yellow:9": {"16": 0.8, "18": 0.2}})
+    idle = read(QWINTO_43, {"orange:8": {"17": 0.8, "16": 0.2}})
+    assert (scoring.status, idle.status) == ("review", "ok")
+    assert [(f.severity, f.read) for f in idle.findings] == [("note", (17,))]
+
+
+def test_many_faint_doubts_add_up_to_a_question():
+    faint = {Mark.CROSS: 0.6 * RISK, Mark.EMPTY: 1 - 0.6 * RISK}
+    assert read(QWIXX_73, {"green:1": faint}).findings == []
+    assert read(QWIXX_73, dict.fromkeys(("green:1", "green:3", "red:2"), faint)).status == "review"
 
 
 def test_written_sums_that_agree_clear_a_doubt():
@@ -66,6 +80,11 @@ def test_an_illegible_sum_raises_no_finding(texts):
     assert (sheet.findings, sheet.written) == ([], {})
 
 
+def test_a_written_sum_is_never_bent_to_fit_the_marks():
+    assert read(QWIXX_73, sums={"total": {"78": 0.9, "73": 0.1}}).written == {}
+    assert read(QWIXX_73, sums={"total": {"78": 0.999, "73": 0.001}}).written == {"total": 78}
+
+
 def test_the_rules_settle_an_ambiguous_digit():
     sheet = read(QWINTO_43, {"yellow:3": {"1": 0.6, "7": 0.4}})
     assert (sheet.marks, sheet.status) == (QWINTO_43, "ok")
@@ -82,6 +101,12 @@ def test_a_clearly_written_breach_is_not_mended():
     assert (sheet.status, codes(sheet.findings)) == ("impossible", ["out-of-range"])
 
 
+def test_a_breach_is_only_asked_about_where_the_players_sum_says_that_the_row_was_misread():
+    seen = {"yellow:9": {"19": 1.0}}
+    assert read(QWINTO_43, seen, {"yellow": {"19": 1.0}}).status == "impossible"
+    assert read(QWINTO_43, seen, {"yellow": {"16": 1.0}}).status == "review"
+
+
 @pytest.mark.parametrize("chance", [0.003, 0.01, 0.03, 0.07])
 def test_a_nearly_clear_breach_is_never_ok_even_if_the_sums_fit(chance):
     sums = {"yellow": {"16": 1.0}, "total": {"43": 1.0}}
@@ -95,7 +120,7 @@ def test_a_breach_that_either_of_two_cells_would_mend_is_asked_about():
 
 
 def test_nobody_is_accused_while_a_cell_of_the_row_is_covered():
-    early = QwixxSheet({"red": [2, 12]}, ["red"])
+    early = QwixxSheet({"red": [2, 3, 4, 5, 12]}, ["red"])
     assert read(early).status == "impossible"
     assert read(early, {"red:5": {Mark.HIDDEN: 1.0}}).status == "review"
     assert read(early, {"blue:5": {Mark.HIDDEN: 1.0}}).status == "impossible"
@@ -110,10 +135,54 @@ def test_other_marks_among_crosses_are_not_counted(mark, found):
     assert (sheet.marks, codes(sheet.findings)) == (QWIXX_73, found)
 
 
-def test_rings_count_when_the_whole_sheet_is_marked_so():
-    rings = {name: {Mark.OTHER: 1.0} for name, value in QWIXX_73.cells().items() if value}
-    sheet = read(QWIXX_73, rings)
+def marked_with(mark):
+    return {name: {mark: 1.0} for name, value in QWIXX_73.cells().items() if value}
+
+
+@pytest.mark.parametrize("mark", [Mark.OTHER, Mark.SCRIBBLED])
+def test_rings_or_colouring_count_when_the_whole_sheet_is_marked_so(mark):
+    sheet = read(QWIXX_73, marked_with(mark))
     assert (sheet.marks, sheet.status) == (QWIXX_73, "ok")
+
+
+def test_a_sheet_of_lines_is_one_question():
+    sheet = read(QWIXX_73, marked_with(Mark.STRUCK))
+    (question,) = sheet.findings
+    assert (sheet.status, question.code) == ("review", "lines")
+    assert set(question.cells) == set(marked_with(Mark.STRUCK))
+
+
+@pytest.mark.parametrize(
+    ("mark", "code"), [(Mark.OTHER, "other-marks"), (Mark.SCRIBBLED, "scribbles")]
+)
+def test_many_odd_marks_beside_crosses_are_one_question(mark, code):
+    cells = ("green:8", "green:9", "green:10", "red:10")
+    sheet = read(QWIXX_73, {cell: {mark: 1.0} for cell in cells})
+    assert (sheet.marks, codes(sheet.findings)) == (QWIXX_73, [code])
+    assert set(sheet.findings[0].cells) == set(cells)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cover"), [(QWIXX_73, {Mark.HIDDEN: 1.0}), (QWINTO_43, {COVERED: 1.0})]
+)
+def test_the_neighbours_of_a_covered_cell_are_asked_about(sheet, cover):
+    asked = questions(read(sheet, {"yellow:3": cover}))
+    assert asked == {("yellow:2",), ("yellow:3",), ("yellow:4",)}
+
+
+def test_a_photo_too_poor_to_settle_gets_one_question():
+    blurred = {Mark.CROSS: 0.3, Mark.EMPTY: 0.7}
+    sheet = read(QWIXX_73, {f"{row}:{i}": blurred for row in ("red", "blue") for i in range(1, 9)})
+    assert codes(sheet.findings) == ["retake"]
+
+
+def test_a_doubt_about_a_lock_does_not_contradict_the_rules():
+    sheet = read(QWIXX_73, {"yellow:12": {Mark.CROSS: 0.02, Mark.EMPTY: 0.98}})
+    assert [(f.code, f.severity) for f in sheet.findings] == [
+        ("unclear", "note"),
+        ("lock-not-crossed", "review"),
+    ]
+    assert "not counted" not in sheet.findings[0].message
 
 
 def test_blacking_out_every_skipped_number_is_only_a_note():

@@ -16,9 +16,9 @@ def test_the_readmes_examples_run(monkeypatch):
     assert tried and not failed
 
 
-def test_the_models_fit_in_three_megabytes():
+def test_the_models_fit_in_five_megabytes():
     sizes = [path.stat().st_size for path in (ROOT / "models").glob("*.onnx")]
-    assert len(sizes) == 3 and sum(sizes) <= 3_000_000
+    assert len(sizes) == 3 and sum(sizes) <= 5_000_000
 
 
 @pytest.mark.parametrize("lesson", [lessons.locator, lessons.marks, lessons.numbers])

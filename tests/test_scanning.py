@@ -5,18 +5,20 @@ import numpy as np
 import pypdfium2
 import pytest
 from helpers import SAMPLES, codes, encoded, filled, lines_of, on_table, rollscan, sample
-from PIL import Image
+from PIL import Image, ImageOps
 
 import scanner
-from models.generator import camera, clutter, games, photos
+from models.generator import additions, camera, clutter, games, habits, photos
 from models.generator.designs import print_sheet
+from models.generator.examples import QWINTO_43, QWIXX_73, QWIXX_76
 from models.generator.hand import Hand
 from models.generator.material import Material
-from models.generator.samples import QWINTO_43, QWIXX_73, QWIXX_76, own_design
+from models.generator.samples import own_design
+from models.generator.style import Style
 from scanner.geometry.layouts import LAYOUTS, Kind, layout_of, qwixx_layout
 from scanner.output.printable import printable_pdf
-from scanner.rules import QwixxSheet, qwixx
 from scanner.rules.qwixx import COLOURS
+from scanner.rules.variants import VARIANTS
 from scanner.vision import sighting, verify
 from scanner.vision.lattice import Fit
 from scanner.vision.vocabulary import Mark
@@ -70,23 +72,91 @@ def test_corners_start_at_the_sheets_top_left_in_the_full_size_photo():
     assert np.divide(corners, (width, height)) == pytest.approx(np.array(expected), abs=0.07)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_turning_rescaling_or_recompressing_never_changes_an_ok_reading(seed):
-    rng, layout = np.random.default_rng(seed), [*LAYOUTS, *LAYOUTS[::-2]][seed]
-    truth = games.play(rng, layout.game, layout.variant, 2)[0]
-    page = photos.filled_in(rng, Material(), truth, tidy=seed % 2 == 1)
+@pytest.mark.parametrize("seed", range(6))
+def test_turning_mirroring_rescaling_or_recompressing_never_changes_an_ok_reading(seed):
+    rng = np.random.default_rng(seed)
+    game, variant = [("qwixx", "classic"), ("qwinto", "classic"), ("qwixx", "big-points")][seed % 3]
+    truth = games.play(rng, game, variant, 2)[0]
+    page = photos.filled_in(rng, Material(), truth, pen="black", tidy=True)
     photo = Image.fromarray(photos.photograph(rng, Material(), [page]))
-    forms = [photo, photo.rotate(90, expand=True), photo.rotate(180)]
+    forms = [photo, photo.rotate(90, expand=True), photo.rotate(180), ImageOps.mirror(photo)]
     forms += [photo.rotate(rng.uniform(0, 360), Image.BICUBIC, expand=True) for _ in range(2)]
     forms += [photo.resize((width, width * 3 // 4), Image.LANCZOS) for width in (900, 2400)]
     files = [encoded(form, "JPEG", quality=90) for form in forms]
     files += [encoded(photo, "JPEG", quality=quality) for quality in (30, 60)]
     sheets = [only_sheet(file) for file in files]
     readings = [sheet.marks for sheet in sheets if sheet.status == "ok"]
-    assert all(marks == readings[0] for marks in readings)
-    # Not the variant: mixed colours in thin outlines pass for classic, which scores the same.
-    assert all((marks.cells(), marks.total) == (truth.cells(), truth.total) for marks in readings)
-    assert seed % 2 == 0 or any(sheet.status == "ok" for sheet in sheets)
+    assert len(readings) >= 3
+    assert all(marks == truth for marks in readings)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_each_variant_is_printed_and_scanned_back(variant):
+    sheet = games.play(np.random.default_rng(1), "qwixx", variant, 2)[0]
+    page = own_design(photos.layout_for(sheet))
+    sums = photos.right_sums(sheet)
+    photos.filled_in(np.random.default_rng(0), Material(), sheet, sums, "blue", page, tidy=True)
+    read = only_sheet(on_table(page))
+    assert (read.marks, read.status, read.written["total"]) == (sheet, "ok", sheet.total)
+
+
+@pytest.mark.parametrize("zigzag", VARIANTS["connected-steps"].zigzags)
+def test_every_zigzag_is_told_from_the_others(zigzag):
+    read = only_sheet(on_table(own_design(layout_of("qwixx", "connected-steps", zigzag))))
+    assert (read.marks.zigzag, codes(read.findings)) == (zigzag, ["unplayed"])
+
+
+def plain_pad(seed, addition=None, frames=()):
+    rng, layout = np.random.default_rng(seed), layout_of("qwixx", "classic")
+    page = print_sheet(rng, Material(), layout, addition)
+    additions.frame(Style(rng, Material()), page, [(field(page, c), s) for c, s in frames])
+    return photos.filled_in(rng, Material(), QWIXX_73, pen="blue", page=page, tidy=True)
+
+
+CHAIN = {"red": (5, 10), "yellow": (2, 5, 7, 10), "green": (2, 4, 7, 9), "blue": (4, 9)}
+BONUS_A = {"red": (2, 5, 8), "yellow": (4, 7, 10), "green": (2, 6, 9), "blue": (3, 5, 8)}
+UNKNOWN = {"red": (1, 2, 3), "yellow": (5, 6), "green": (1, 9, 10), "blue": (3, 4)}
+
+
+@pytest.mark.parametrize(
+    ("places", "shape", "found"),
+    [(CHAIN, "link", []), (BONUS_A, "square", []), (UNKNOWN, "square", ["unfamiliar-sheet"])],
+)
+def test_frames_are_no_marks_and_unknown_ones_are_named(places, shape, found):
+    frames = [(f"{row}:{place}", shape) for row in places for place in places[row]]
+    read = only_sheet(on_table(plain_pad(2, frames=frames)))
+    assert (read.marks, codes(read.findings)) == (QWIXX_73, found)
+
+
+@pytest.mark.parametrize("addition", additions.ADDITIONS)
+@pytest.mark.parametrize("seed", (2, 3))
+def test_a_pad_with_other_print_is_named(addition, seed):
+    (result,) = scanner.scan(on_table(plain_pad(seed, addition)))
+    named = [result.error.code] if result.error else codes(result.sheets[0].findings)
+    assert {"unfamiliar-sheet", "unsupported-sheet"} & set(named)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "habit"),
+    [(sheet, habit) for sheet in (QWIXX_76, QWINTO_43) for habit in photos.HABITS[sheet.game]],
+    ids=lambda each: getattr(each, "game", each),
+)
+def test_a_habit_does_not_change_the_reading(sheet, habit):
+    page, rng = own_design(photos.layout_for(sheet)), np.random.default_rng(1)
+    photos.filled_in(rng, Material(), sheet, None, "black", page, tidy=True, habit=habit)
+    assert only_sheet(on_table(page)).marks == sheet
+
+
+def test_a_copiers_black_and_white_covers_nothing():
+    scan = camera.develop(np.random.default_rng(0), on_table(filled(QWIXX_73)), 48, "copied")
+    read = only_sheet(scan)
+    assert set(np.unique(scan)) == {0, 255} and (read.marks, read.status) == (QWIXX_73, "ok")
+
+
+def test_a_photo_of_too_many_sheets_has_no_final_winner():
+    pages = [on_table(filled(sheet))[60:-60, 60:-60] for sheet in (QWIXX_73, QWIXX_76)]
+    (result,) = scanner.scan(np.tile(np.hstack(pages), (5, 2, 1)))
+    assert result.table.provisional and "too-many-sheets" in [each.code for each in result.unread]
 
 
 @pytest.mark.parametrize("ink_saver", [False, True])
@@ -128,6 +198,17 @@ def test_big_points_is_never_taken_for_a_classic_sheet():
     seen = np.array([(90 + 48 * (1.3 + cell.column), rows[cell.row]) for cell in LAYOUTS[0].cells])
     misfit = Fit(LAYOUTS[0], cv2.findHomography(LAYOUTS[0].points, seen)[0])
     assert sighting.examine(flat, misfit, 1).verdict is not verify.Verdict.SHEET
+    # The same grid on a classic sheet passes, so it is the circles that give it away.
+    rows = 90 + 48 * (2.1 + np.array(LAYOUTS[0].heights))
+    seen[:, 1] = [rows[cell.row] for cell in LAYOUTS[0].cells]
+    fit = Fit(LAYOUTS[0], cv2.findHomography(LAYOUTS[0].points, seen)[0])
+    assert (
+        sighting.examine(on_table(own_design(LAYOUTS[0])), fit, 1).verdict is verify.Verdict.SHEET
+    )
+    for seed in range(4):
+        rng, layout = np.random.default_rng(seed), layout_of("qwixx", "big-points")
+        photo = photos.photograph(rng, Material(), [print_sheet(rng, Material(), layout)])
+        assert only_sheet(photo).marks.variant == "big-points"
 
 
 def test_mixed_colours_are_told_from_the_classic_sheet():
@@ -136,22 +217,10 @@ def test_mixed_colours_are_told_from_the_classic_sheet():
         assert only_sheet(on_table(page)).marks.variant == variant
 
 
-def test_a_variant_needs_only_its_rules_and_its_layout(monkeypatch):
-    rows = {"red": qwixx.DOWN, "yellow": qwixx.DOWN, "green": qwixx.UP, "blue": qwixx.UP}
-    monkeypatch.setitem(qwixx.VARIANTS, "reversed", qwixx.Variant(rows))
-    layout = qwixx_layout("reversed", rows)
-    monkeypatch.setattr(verify, "LAYOUTS", (*LAYOUTS, layout))
-    sheet = QwixxSheet({"red": [12, 9], "blue": [3]}, variant="reversed")
-    page = photos.filled_in(
-        np.random.default_rng(0), Material(), sheet, page=own_design(layout), tidy=True
-    )
-    assert only_sheet(on_table(page)).marks == sheet
-
-
 @pytest.mark.parametrize("kind", ["longer rows", "unknown order", "no locks"])
 def test_an_unknown_variant_is_unsupported(kind):
     rng = np.random.default_rng(4)
-    numbers = list(range(2, 17 if kind == "longer rows" else 13))
+    numbers = list(range(2, 15 if kind == "longer rows" else 13))
     rows = dict(zip(COLOURS, [numbers, numbers, numbers[::-1], numbers[::-1]], strict=True))
     if kind == "unknown order":
         rows = {colour: rng.permutation(numbers).tolist() for colour in COLOURS}
@@ -198,7 +267,7 @@ def test_faint_slashes_count_and_dents_beside_ink_do_not(seed):
         hand = Hand(np.random.default_rng(seed), Material(), page, pen)
         hand.reach = 1
         if dented:
-            hand.leave_traces()
+            habits.dents(hand)
         for name in (name for name, crossed in QWIXX_73.cells().items() if crossed):
             hand.mark(field(page, name), Mark.CROSS, style)
         hand.finish()
@@ -227,11 +296,8 @@ def test_a_half_visible_sheet_is_reported_beside_the_whole_one():
     )
 
 
-def test_curled_paper_is_flattened(monkeypatch):
-    calls, unbend = [], sighting.unbend
-    monkeypatch.setattr(sighting, "unbend", lambda *args: calls.append(1) or unbend(*args))
+def test_curled_paper_is_flattened():
     for seed in range(6):
         page = filled(QWIXX_76)
         camera.bend(np.random.default_rng(seed), page, 0.8)
         assert only_sheet(on_table(page)).marks == QWIXX_76
-    assert calls

@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 from helpers import codes
 
-from scanner.geometry.layouts import ALL_LAYOUTS
+from scanner.geometry.layouts import LAYOUTS
 from scanner.output.printable import printable_pdf
 from scanner.output.scorecard import Scorecards
 from scanner.result import Result, ScoredSheet
@@ -89,9 +89,7 @@ def test_mixed_colours_give_each_colour_every_number_once():
     assert inked == sorted(product(COLOURS, range(2, 13)))
 
 
-@pytest.mark.parametrize(
-    "layout", ALL_LAYOUTS, ids=lambda each: f"{each.variant}{each.zigzag or ''}"
-)
+@pytest.mark.parametrize("layout", LAYOUTS, ids=lambda each: f"{each.variant}{each.zigzag or ''}")
 def test_a_layout_and_its_print_have_the_cells_of_the_rules(layout):
     spaces = blank(layout.game, layout.variant, layout.zigzag).spaces
     assert [(c.name, c.kind.name.lower(), c.column + 1, c.frame) for c in layout.cells] == [

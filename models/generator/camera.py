@@ -1,5 +1,8 @@
 """A simulated printer and phone camera."""
 
+from collections.abc import Callable
+from functools import partial
+
 import cv2
 import numpy as np
 
@@ -10,7 +13,7 @@ from scanner.vision.deskew import PITCH
 from .canvas import Page
 from .chance import Rng, clouds, log_uniform, pick, rotation, weighted
 
-TROUBLES = ("dim", "blurred", "shaken", "glare", "grey")
+TROUBLES = ("dim", "blurred", "shaken", "glare", "grey", "copied", "enhanced", "video")
 
 
 def halftone(rng: Rng, page: Page) -> None:
@@ -58,6 +61,27 @@ def shade(rng: Rng, page: Page) -> None:
     _darken(page, shadow, softness=int(log_uniform(rng, 1, 14)))
 
 
+def crease(rng: Rng, page: Page, depth: float = 0.1) -> None:
+    """Folds the paper and opens it again: each side tilts, by up to `depth`, and is lit anew."""
+    height, width = page.image.shape[:2]
+    for _ in range(rng.integers(1, 3)):
+        normal = rotation(pick(rng, (0, np.pi / 2, rng.uniform(0, 3))) + rng.normal(0, 0.05))[0]
+        middle = rng.uniform(0.25, 0.75, 2) * (width, height) @ normal
+        lift = rng.uniform(-depth, depth, 2)
+        y, x = np.ogrid[:height, :width]
+        side = (x * normal[0] + y * normal[1] - middle).astype(np.float32)
+        shadow = (side > 0) * np.exp(-np.abs(side) / rng.uniform(20, 200)) * rng.uniform(10, 70)
+        _darken(page, (shadow + (np.abs(side) < 1.2) * rng.uniform(0, 70)).astype(np.uint8), 2)
+        _warp(page, partial(_folded, normal, middle, lift))
+
+
+def _folded(
+    normal: Floats, middle: float, lift: Floats, x: Floats, y: Floats
+) -> tuple[Floats, Floats]:
+    away = np.minimum(np.abs(x * normal[0] + y * normal[1] - middle), 5 * PITCH) - 2.5 * PITCH
+    return away * lift[0], away * lift[1]
+
+
 def _darken(page: Page, shadow: Image, softness: int) -> None:
     light = cv2.merge([255 - cv2.blur(shadow, (softness, softness))] * 3)
     page.image = cv2.multiply(page.image, light, scale=1 / 255)
@@ -73,11 +97,16 @@ def bend(rng: Rng, page: Page, depth: float) -> None:
         across, down = np.sin(x * waves[0] + phases[0]), np.sin(y * waves[1] + phases[1])
         return (across * reach[0] + down * reach[1]) / 2, across * reach[2]
 
+    _warp(page, shift)
+
+
+def _warp(page: Page, shift: Callable[[Floats, Floats], tuple[Floats, Floats]]) -> None:
+    height, width = page.image.shape[:2]
     x, y = np.arange(width)[None], np.arange(height)[:, None]
     dx, dy = shift(x, y)
     sources = (x + dx).astype(np.float32), (y + dy).astype(np.float32)
     page.image = cv2.remap(page.image, *sources, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    for field in page.fields:
+    for field in page.fields + page.extras:
         start = point = np.array(field.box[:2])
         for _ in range(3):
             point = start - shift(point[0], point[1])
@@ -110,16 +139,20 @@ def lay(page: Page, homography: Floats, photo: Image) -> None:
 
 
 def any_trouble(rng: Rng, share: float) -> str | None:
-    return pick(rng, TROUBLES) if rng.random() < share else None
+    return pick(rng, (*TROUBLES, *TROUBLES, "smeared")) if rng.random() < share else None
 
 
 def develop(rng: Rng, scene: Image, pitch: float, trouble: str | None = None) -> Image:
     """Light, lens, sensor and JPEG. Blur is scaled to `pitch`, the cells' spacing in the scene."""
+    if trouble in ("copied", "enhanced"):
+        return _scan(rng, scene, pitch, one_bit=trouble == "copied")
     photo = cv2.multiply(scene, _light(rng, scene.shape, trouble == "dim"), scale=1 / 200)
+    if trouble == "smeared":  # too far gone to read, which a model must learn to say
+        photo = cv2.filter2D(photo, -1, _streak(rng, pitch * rng.uniform(0.35, 0.8)))
     if trouble == "glare":
         photo = _glare(rng, photo, pitch)
     if trouble == "shaken":
-        photo = cv2.filter2D(photo, -1, _streak(rng, pitch * log_uniform(rng, 0.07, 0.4)))
+        photo = cv2.filter2D(photo, -1, _streak(rng, pitch * log_uniform(rng, 0.07, 0.3)))
     softness = log_uniform(rng, 0.03, 0.075) if trouble == "blurred" else rng.uniform(0, 0.024)
     photo = cv2.GaussianBlur(photo, (0, 0), max(0.2, pitch * softness))
     if rng.random() < 0.2:
@@ -135,7 +168,22 @@ def develop(rng: Rng, scene: Image, pitch: float, trouble: str | None = None) ->
     height, width = photo.shape[:2]
     noise = np.tile(tile.round().astype(np.int8), (height // 97 + 1, width // 89 + 1, 1))
     photo = cv2.add(photo, noise[:height, :width], dtype=cv2.CV_8U)
-    return recompress(photo, int(rng.integers(45, 96)))
+    return recompress(photo, int(rng.integers(*((18, 45) if trouble == "video" else (45, 96)))))
+
+
+def _scan(rng: Rng, scene: Image, pitch: float, one_bit: bool) -> Image:
+    """A copier's black and white, or a scanner app's white paper and strong colours."""
+    soft = cv2.GaussianBlur(scene, (0, 0), max(0.3, pitch * rng.uniform(0, 0.02)))
+    if not one_bit:
+        sharp = cv2.addWeighted(soft, 2, cv2.blur(soft, (5, 5)), -1, 0)
+        black, white = rng.uniform(0, 70), rng.uniform(190, 245)
+        tones = np.interp(np.arange(256), (black, white), (0, 255)).astype(np.uint8)
+        return recompress(cv2.LUT(sharp, tones), int(rng.integers(60, 96)))
+    grey = cv2.cvtColor(soft, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    grain = rng.standard_normal(grey.shape, np.float32) * pick(rng, (2, 2, 5, 5, 20))
+    around = cv2.blur(grey, (int(pitch),) * 2) - rng.uniform(6, 18)
+    level = pick(rng, (around, around, around, np.float32(rng.uniform(170, 205))))
+    return cv2.merge([(grey + grain > level).astype(np.uint8) * 255] * 3)
 
 
 def recompress(photo: Image, quality: int) -> Image:

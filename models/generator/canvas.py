@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -11,8 +12,9 @@ from PIL import ImageDraw, ImageFont
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.layouts import Kind, Layout
 from scanner.geometry.photo import Box
+from scanner.rules.cells import Cell
 from scanner.vision.deskew import PITCH
-from scanner.vision.vocabulary import Mark
+from scanner.vision.vocabulary import Decor, Mark
 
 Colour = tuple[float, ...]
 WHITE, BLACK = (255.0, 255.0, 255.0), (20.0, 20.0, 20.0)
@@ -34,6 +36,7 @@ class Field:
     printed: str = ""
     mark: Mark = Mark.EMPTY
     text: str = ""
+    decor: Decor = Decor.PLAIN
 
 
 @dataclass
@@ -42,6 +45,7 @@ class Page:
     origin: tuple[float, float]
     layout: Layout | None = None  # None for paper that is not a score sheet
     fields: list[Field] = field(default_factory=list)
+    extras: list[Field] = field(default_factory=list)  # print that no supported cell explains
 
     @classmethod
     def blank(cls, left: float, top: float, right: float, bottom: float, colour: Colour) -> "Page":
@@ -49,10 +53,24 @@ class Page:
         cv2.rectangle(image, (0, 0), image.shape[1::-1], colour, cv2.FILLED)
         return cls(image, (-left * PITCH, -top * PITCH))
 
+    @property
+    def rows(self) -> list[list[Field]]:
+        """Qwixx's four rows, each with its lock."""
+        grid = [each for each in self.fields if each.kind in (Kind.NUMBER, Kind.LOCK)]
+        return [list(row) for _, row in groupby(grid, lambda each: Cell.parse(each.name).row)]
+
     def pixels(self, x: float, y: float, width: float, height: float) -> Box:
         return Box(
             self.origin[0] + x * PITCH, self.origin[1] + y * PITCH, width * PITCH, height * PITCH
         )
+
+    def pitches(self, box: Box) -> Box:
+        x, y, width, height = (np.array(box) - (*self.origin, 0, 0)) / PITCH
+        return Box(x, y, width, height)
+
+    def colour_at(self, x: float, y: float) -> Floats:
+        column, row = np.clip(self.pixels(x, y, 0, 0)[:2], 0, np.array(self.image.shape[1::-1]) - 1)
+        return np.asarray(self.image[int(row), int(column)], float)
 
     def shape(
         self, outline: Floats, fill: Colour | None, edge: Colour | None = None, line: int = 1

@@ -6,7 +6,7 @@ import numpy as np
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.layouts import WRITTEN_IN
 from scanner.vision.deskew import PITCH
-from scanner.vision.vocabulary import ILLEGIBLE, Mark
+from scanner.vision.vocabulary import COVERED, Mark
 
 from .canvas import BLACK, WHITE, Colour, Page, mix, rounded
 from .chance import Rng, clouds, log_uniform, pick, rotation, weighted
@@ -108,7 +108,7 @@ def _record_hidden(page: Page, covered: Image) -> None:
         inside = covered[rows, max(0, int(x - width * 0.4)) : int(x + width * 0.4)]
         # A sliver can hide a 1, but it takes more to hide a cross.
         if inside.size and inside.mean() / 255 > (0.2 if field.kind in WRITTEN_IN else 0.42):
-            field.mark, field.text = Mark.HIDDEN, ILLEGIBLE
+            field.mark, field.text = Mark.HIDDEN, COVERED
 
 
 def _somewhere_in(rng: Rng, picture: Image, size: tuple[int, int]) -> Image:

@@ -8,29 +8,41 @@ from scanner.geometry.layouts import Cell, Kind, Layout
 from scanner.rules import qwixx
 from scanner.vision.deskew import PITCH
 
+from . import additions
 from .canvas import BLACK, WHITE, Colour, Field, Page, mix, pentagon, rounded
 from .chance import Rng, pick, rotation, weighted
 from .material import Material
 from .style import PENALTY_WORDS, WORDS, Style
 
 
-def print_sheet(rng: Rng, material: Material, layout: Layout) -> Page:
+def print_sheet(
+    rng: Rng, material: Material, layout: Layout, addition: str | None = None, frames: bool = False
+) -> Page:
+    """`addition` names one of ADDITIONS, and `frames` frames cells at random."""
     style = Style(rng, material)
-    page = _qwinto(style, layout) if layout.game == "qwinto" else _qwixx(style, layout)
+    page = _qwinto(style, layout) if layout.game == "qwinto" else _qwixx(style, layout, addition)
     page.layout = layout
+    by_name = {field.name: field for field in page.fields}
+    if framed := [(by_name[cell.name], cell.frame) for cell in layout.cells if cell.frame]:
+        additions.frame(style, page, framed)
+    elif frames:
+        additions.any_frames(style, page)
     return page
 
 
-def _qwixx(style: Style, layout: Layout) -> Page:
+def _qwixx(style: Style, layout: Layout, addition: str | None) -> Page:
     rng = style.rng
     stretch = rng.uniform(0.84, 1.2)
-    heights = np.array(layout.heights) * stretch
+    heights = np.array(layout.heights) * (stretch + 0.22 * (addition == "under each"))
+    room = {"track": rng.uniform(0.7, 1.25), "under each": 0.35}.get(addition or "", 0)
     width = pick(rng, (rng.uniform(0.7, 1), rng.uniform(0.85, 0.97)))
     height = min(width * rng.uniform(0.92, 1.2), stretch * 1.25 * 0.86)
     end = layout.points[:, 0].max() + 0.7
-    below = heights[-1] + stretch * 0.62 + rng.uniform(0.03, 0.4)
+    below = heights[-1] + stretch * 0.62 + rng.uniform(0.03, 0.4) + room
+    below += pick(rng, (0, 0, 0, 0, rng.uniform(0, 0.6)))
     table_height = pick(rng, (rng.uniform(0.85, 1.3),) * 7 + (0,)) * stretch
     place = weighted(rng, {"beside": 6.5, "column": 1.5, "own line": 1.1, "score line": 0.7})
+    place = "beside" if addition == "beside" else place
     own_line = (place == "own line") * rng.uniform(0.8, 1.1)
     used = max(table_height, (place == "beside") * 1.0) + own_line
     line_height = rng.uniform(0.7, 1.15) * stretch
@@ -38,7 +50,7 @@ def _qwixx(style: Style, layout: Layout) -> Page:
     has_line = place == "score line" or rng.random() < 0.88
     bottom = (score_y + line_height / 2 if has_line else below + used) + rng.uniform(0.1, 0.6)
     header = pick(rng, (0, 0.6, *rng.uniform(0.6, 1.7, 2)))
-    right = end + (1.7 if place == "column" else 0) + rng.uniform(0, 0.5)
+    right = end + (1.7 if place == "column" or addition == "beside" else 0) + rng.uniform(0, 0.5)
     page = style.page(-rng.uniform(1, 1.7), -0.7 * stretch - header, right, bottom)
 
     if has_line:
@@ -73,6 +85,8 @@ def _qwixx(style: Style, layout: Layout) -> Page:
         y = score_y + 0.1 if place == "score line" else below + max(table_height, 1) - size[1] / 2
         style.penalty_boxes(page, first, y, (step, 0), size)
         _penalty_sign(style, page, first + 1.5 * step, y - size[1] / 2 - 0.28)
+    if addition:
+        additions.add(style, page, addition, room)
     return page
 
 
@@ -90,14 +104,14 @@ def _qwixx_rows(
     lock_size, lock_shift = min(rng.uniform(0.6, 0.95), band), rng.uniform(-0.06, 0.2)
     lock_tilt, lock_round = pick(rng, (0, *rng.uniform(-0.9, 0.9, 2))), rng.random() < 0.85
     lock_shape = rng.uniform((0.36, 0.26, 0.22, -0.1, -0.05, 1), (0.66, 0.5, 0.46, 0.22, 0.1, 4))
-    bonus_size, rings = rng.uniform(0.58, 0.8), rng.random() < 0.08
+    bonus_size = rng.uniform(0.58, 0.8)
     reversed_type, arrows = pick(rng, (WHITE, BLACK)), rng.random() < 0.85
-    ring_ink, lock_rim = style.grey(10, 80), rng.random() < 0.4
+    lock_rim = rng.random() < 0.4
     gaps = np.gradient(heights) * PITCH
 
     for row, group in groupby(layout.cells, lambda cell: cell.row):
         cells, y = list(group), heights[row]
-        name = cells[0].name.split(":")[0]
+        name = cells[0].name.row
         if arrows:
             arrow = np.array([(-0.2, -0.28), (0.2, 0), (-0.2, 0.28)]) + (-overhang - 0.15, y)
             page.shape(arrow, style.type_colour, WHITE)
@@ -135,11 +149,6 @@ def _qwixx_rows(
                 place = cell.column, y, *size
                 page.shape(rounded(*place, style.roundness), fill, edge, style.line)
                 page.text(cell.printed, cell.column, y, type_size, letters, style.font, narrow)
-                if rings and rng.random() < 0.3:
-                    ring = rounded(cell.column, y, 0.9, 0.9, 1)
-                    for i in range(0, len(ring), 2):
-                        page.shape(ring[i : i + 2], None, ring_ink, 2)
-                    page.shape(rounded(cell.column, y + 0.62, 0.03, 0.36), ring_ink)
             box = page.pixels(*place)
             page.fields.append(Field(cell.name, cell.kind, box, gaps[row], cell.printed))
     if rng.random() < 0.4:
@@ -152,7 +161,7 @@ def _qwixx_rows(
 def _bonus_circle(
     style: Style, page: Page, cell: Cell, y: float, size: float, gap: float, letters: Colour
 ) -> None:
-    above, below = (style.inks[colour] for colour in cell.name.split(":")[0].split("-"))
+    above, below = (style.inks[colour] for colour in cell.name.colours)
     if letters == BLACK:
         above, below = mix(above, WHITE, 0.5), mix(below, WHITE, 0.5)
     circle = rounded(cell.column, y, size, size, 1)
@@ -244,7 +253,7 @@ def _qwinto(style: Style, layout: Layout) -> Page:
     gap_darkness, pentagon_size = pick(rng, (0, 0, 0, rng.random())), rng.uniform(0.92, 1.08)
     for row, group in groupby(layout.cells, lambda cell: cell.row):
         cells, y = list(group), row * gap
-        ink = style.inks[cells[0].name.split(":")[0]]
+        ink = style.inks[cells[0].name.row]
         dark, first = mix(ink, BLACK, darkness), cells[0].column
         fill = mix(ink, WHITE, 0.8) if style.look == "outlines" else ink
         page.shape(rounded(first + 4.5, y, 10.05, band, band_roundness), fill, dark, style.line)

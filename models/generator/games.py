@@ -1,10 +1,10 @@
 """Plays whole legal games with dice, turn by turn."""
 
+from numpy.random import Generator as Rng  # not from .chance, which loads OpenCV
+
 from scanner.rules import QwintoSheet, QwixxSheet, qwinto
 from scanner.rules.sheet import PENALTY_BOXES, Sheet
 from scanner.rules.variants import COLOURS, VARIANTS
-
-from .chance import Rng
 
 
 def play(rng: Rng, game: str, variant: str, players: int) -> list[Sheet]:

@@ -42,6 +42,7 @@ class Material:
     writers: Sequence[tuple[float, Sequence[Writer]]] = field(
         default_factory=lambda: [(1.0, writers.own())]
     )  # each source with its share
+    crosses: Sequence[Sequence[Image]] = ()  # in real ink, by writer
     tables: Sequence[Image] = ()
     other_paper: Sequence[Image] = ()
     unseen_designs: bool = False
@@ -61,17 +62,21 @@ def load(data: Path, split: Split, font_folder: Path = Path("/usr/share/fonts"))
         ]
         return [picture for picture in decoded if picture is not None]
 
+    traced, inked = writers.scanned(data / "numbers.zip", lambda names: share(names, split))
     hands = [
-        (0.40, writers.scanned(data / "numbers.zip", lambda names: share(names, split))),
-        (0.25, share(writers.pen_digits(data / "pendigits"), split)),
+        (0.17, traced),
+        (0.2, inked),
+        (0.2, share(writers.pen_digits(data / "pendigits"), split)),
     ]
     if split == "train":
         # MNIST does not say who wrote what, so it can only be trained on.
-        hands += [(0.22, writers.mnist(data / "mnist")), (0.3, writers.own(3000, 0.4))]
-        hands += [(0.05, [writers.from_font(font) for font in fonts(HAND_FONTS)])]
+        traced, inked = writers.mnist(data / "mnist")
+        hands += [(0.17, traced), (0.13, inked), (0.3, writers.own(3000, 0.4))]
+        hands += [(0.03, [writers.from_font(font) for font in fonts(HAND_FONTS)])]
     return Material(
         fonts=[*fonts(PRINT_FONTS), *[BUILT_IN_FONT] * (split == "train")],
         writers=hands,
+        crosses=share(writers.crosses(data / "crosses"), split),
         tables=pictures("backgrounds"),
         other_paper=pictures("other-paper"),
         unseen_designs=split != "train",

@@ -6,20 +6,33 @@ from math import ceil, sqrt
 import numpy as np
 
 from scanner.geometry.arrays import Image
-from scanner.geometry.layouts import WRITTEN_IN, Kind, layout_of
+from scanner.geometry.layouts import WRITTEN_IN, Kind, Layout, layout_of
 from scanner.rules import QwixxSheet
+from scanner.rules.cells import Cell
 from scanner.rules.sheet import Sheet
 from scanner.vision.deskew import PITCH
 from scanner.vision.vocabulary import Mark
 
-from . import camera, clutter
+from . import camera, clutter, habits
 from .canvas import Page
 from .chance import Rng, pick, rotation
 from .designs import print_sheet
 from .hand import Hand
 from .material import Material
 
-HARDSHIPS = (*camera.TROUBLES, "steep", "far", "bent")
+HARDSHIPS = (*camera.TROUBLES, "steep", "far", "bent", "creased", "mirrored")
+_EITHER_GAME = ("small", "big", "wipe-off", "erased", "dented", "dots", "margin notes")
+HABITS = {
+    "qwixx": (*_EITHER_GAME, "plus", "tick", "ring", "coloured in", "closed row"),
+    "qwinto": (*_EITHER_GAME, "dead cells", "ringed bonus"),
+}
+_TRACES = {"wipe-off": habits.wiped_off, "erased": habits.rubbed_out, "dented": habits.dents}
+_AFTERWARDS = {"dots": habits.counting_dots, "margin notes": habits.margin_notes}
+
+
+def layout_for(sheet: Sheet) -> Layout:
+    zigzag = sheet.zigzag if isinstance(sheet, QwixxSheet) else None
+    return layout_of(sheet.game, sheet.variant, zigzag)
 
 
 def filled_in(
@@ -30,21 +43,37 @@ def filled_in(
     pen: str | None = None,
     page: Page | None = None,
     tidy: bool = False,
+    habit: str | None = None,
 ) -> Page:
     """The sheet on `page`, or in a made-up edition, with `written` on its score line."""
-    page = page or print_sheet(rng, material, layout_of(sheet.game, sheet.variant))
+    page = page or print_sheet(rng, material, layout_for(sheet))
     hand, cells = Hand(rng, material, page, pen), sheet.cells()
     if tidy:
         hand.tidy_up()
-    skipped = _skipped(sheet) if rng.random() < 0.25 else set()
+    if habit in ("small", "big"):
+        hand.resize(big=habit == "big")
+    elif habit == "plus":
+        hand.cross_style = habit
+    elif habit in _TRACES:
+        _TRACES[habit](hand)
+    mark = {"tick": Mark.OTHER, "ring": Mark.OTHER, "coloured in": Mark.SCRIBBLED}.get(habit or "")
+    skipped = _skipped(sheet) if rng.random() < 0.25 and not habit else set()
     for field in page.fields:
         value = cells.get(field.name, (written or {}).get(field.name))
         if field.kind in WRITTEN_IN:
             hand.write(field, "" if value is None else str(value))
+            if habit == "dead cells" and field.name in cells and not value and rng.random() < 0.5:
+                habits.dead_cell(hand, field)
+            elif habit == "ringed bonus" and field.kind is Kind.PENTAGON and value:
+                habits.ringed_bonus(hand, field)
         elif value:
-            hand.mark(field, Mark.CROSS)
+            hand.mark(field, mark or Mark.CROSS, habit if mark else None)
         elif field.name in skipped and field.kind is Kind.NUMBER:
             hand.mark(field, Mark.STRUCK)
+    if habit == "closed row":
+        habits.line_through(hand, pick(rng, page.rows)[:-1], wavy=rng.random() < 0.5)
+    elif habit in _AFTERWARDS:
+        _AFTERWARDS[habit](hand)
     hand.finish()
     return page
 
@@ -61,7 +90,7 @@ def _skipped(sheet: Sheet) -> set[str]:
     last = {
         row: sheet.printed[row].index(n) for row, ns in sheet.crossed.items() for n in [*ns][-1:]
     }
-    return {f"{row}:{place + 1}" for row, index in last.items() for place in range(index)}
+    return {Cell(row, place + 1) for row, index in last.items() for place in range(index)}
 
 
 def photograph(
@@ -78,6 +107,8 @@ def photograph(
     for index, page in enumerate(pages):
         if hardship == "bent":
             camera.bend(rng, page, 0.45)
+        elif hardship == "creased":
+            camera.crease(rng, page)
         quarter = pick(rng, (0, 0, 0, 1, 2, 3)) if len(pages) == 1 else pick(rng, (0, 2))
         angle = quarter * np.pi / 2 + rng.normal(0, 0.15)
         extent = np.abs(rotation(angle)) @ page.image.shape[1::-1]
@@ -86,4 +117,5 @@ def photograph(
         tilt = rng.uniform(0.6, 0.85) if hardship == "steep" else rng.uniform(0, 0.4)
         centre = (np.array([index % columns, index // columns]) + 0.5) * room
         camera.lay(page, camera.pose(rng, page, centre, pitch, angle, tilt), scene)
-    return camera.develop(rng, scene, pitch, hardship)
+    photo = camera.develop(rng, scene, pitch, hardship)
+    return photo[:, ::-1].copy() if hardship == "mirrored" else photo

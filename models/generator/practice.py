@@ -1,10 +1,14 @@
 """Sheets to learn from: filled in with no regard for the rules, and rich in what is hard."""
 
-from scanner.geometry.layouts import LAYOUTS, WRITTEN_IN, Kind, Layout, qwixx_layout
-from scanner.rules import qwixx
-from scanner.vision.vocabulary import ILLEGIBLE, Mark
+from itertools import groupby
 
-from . import camera, clutter
+from scanner.geometry.layouts import WRITTEN_IN, Kind, Layout, layout_of, qwixx_layout
+from scanner.rules.cells import Cell
+from scanner.rules.variants import COLOURS, VARIANTS
+from scanner.vision.vocabulary import ILLEGIBLE, Decor, Mark
+
+from . import camera, clutter, habits
+from .additions import ADDITIONS
 from .canvas import Field, Page
 from .chance import Rng, pick, weighted
 from .designs import print_sheet
@@ -14,57 +18,109 @@ from .material import Material
 
 def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) -> Page:
     """`busy` is the share of cells that get a turn."""
-    page = print_sheet(rng, material, layout)
-    if rng.random() < 0.1:
+    four_rows = len(layout.heights) == 4
+    addition = weighted(rng, ADDITIONS) if four_rows and rng.random() < 0.25 else None
+    page = print_sheet(rng, material, layout, addition, frames=four_rows and rng.random() < 0.25)
+    if rng.random() < 0.06:
         camera.halftone(rng, page)
     camera.wear(rng, page)
     # Now and then a pen is lost or runs dry, so a mark unlike the others can still count.
-    hands = [_any_hand(rng, material, page) for _ in range(weighted(rng, {1: 87, 2: 13}))]
-    if rng.random() < (0.2 if busy else 0.7):
-        hands[0].leave_traces()
-    habits, penalties = _habits(rng), rng.integers(5)
-    for field in page.fields:
-        hand = hands[-1 if rng.random() < 0.2 else 0]
-        if rng.random() >= busy:
-            continue
-        if field.kind in WRITTEN_IN:
-            hand.write(field, _any_number(rng, field))
-        elif field.kind is Kind.PENALTY and rng.random() < 0.75:
-            hand.mark(field, Mark.CROSS if int(field.name[-1]) <= penalties else Mark.EMPTY)
-        else:
-            hand.mark(field, weighted(rng, habits))
-    if rng.random() < 0.2:
-        hands[0].doodle()
+    hands = [_any_hand(rng, material, page) for _ in range(weighted(rng, {1: 78, 2: 17, 4: 5}))]
+    traces = {
+        None: 6 if busy else 1,
+        habits.dents: 1.2,
+        habits.wiped_off: 1.4,
+        habits.rubbed_out: 1.4,
+    }
+    if (trace := weighted(rng, traces)) and (busy or trace is habits.dents):
+        trace(hands[0])
+    _fill(rng, page, hands, busy)
+    if busy and layout.game == "qwixx":
+        _strike_rows(rng, page, hands[0])
+    if busy and rng.random() < 0.1:
+        habits.counting_dots(hands[0])
+    if rng.random() < 0.25:
+        habits.margin_notes(hands[0])
     for hand in hands:
         hand.finish()
-    for _ in range(weighted(rng, {0: 7.5, 1: 1.5, 2: 1})):
+    for _ in range(weighted(rng, {0: 8, 1: 1.4, 2: 0.6})):
         box = pick(rng, page.fields).box
         clutter.cover(rng, page, tuple(rng.normal(box[:2], 12)))
-    if rng.random() < 0.2:
+    if rng.random() < 0.12:
         camera.shade(rng, page)
-    if rng.random() < 0.25:
+    if rng.random() < 0.05:
+        camera.crease(rng, page)
+    if rng.random() < 0.12:
         camera.bend(rng, page, rng.uniform(0.05, 0.3))
     return page
 
 
+def _fill(rng: Rng, page: Page, hands: list[Hand], busy: float) -> None:
+    shares, penalties = _shares(rng), rng.integers(5)
+    counts = max((Mark.CROSS, Mark.OTHER, Mark.SCRIBBLED), key=shares.__getitem__)
+    dead, ringed, used_twice = (rng.random() < share for share in (0.2, 0.2, 0.03))
+    empty = pick(rng, (0.08, 0.15, 0.4))
+    for field in page.fields:
+        hand = pick(rng, hands) if len(hands) > 2 or rng.random() < 0.5 else hands[0]
+        if rng.random() >= busy or field.decor is Decor.EXTRA:
+            continue
+        if field.kind in WRITTEN_IN and field.kind < Kind.SUM and dead and rng.random() < 0.15:
+            habits.dead_cell(hand, field)
+        elif field.kind in WRITTEN_IN:
+            blank = rng.random() < (max(empty, 0.35) if field.kind is Kind.SUM else empty)
+            hand.write(field, "" if blank else _any_number(rng, field))
+            if field.text and ringed and (field.kind is Kind.PENTAGON or rng.random() < 0.08):
+                habits.ringed_bonus(hand, field)
+            if field.text == ILLEGIBLE and rng.random() < 0.5:
+                habits.written_beside(hand, field, str(rng.integers(1, 19)))
+        elif field.kind is Kind.PENALTY and rng.random() < 0.75:
+            hand.mark(field, counts if Cell.parse(field.name).place <= penalties else Mark.EMPTY)
+        else:
+            if used_twice and rng.random() < 0.4:
+                hands[-1].mark(field, Mark.OTHER, "ring")
+            if mark := weighted(rng, shares):
+                hand.mark(field, mark)
+    for extra in page.extras:
+        if rng.random() < 0.35 * busy:
+            hands[0].cross(extra.box, zoom=1.1)
+
+
+def _strike_rows(rng: Rng, page: Page, hand: Hand) -> None:
+    habit = weighted(rng, {"": 75, "closed": 15, "skipped": 7, "big cross": 3})
+    for row in page.rows:
+        if habit == "closed" and rng.random() < 0.55:
+            run = row[pick(rng, (0, rng.integers(9))) : pick(rng, (-1, None))]
+            habits.line_through(hand, run, wavy=rng.random() < 0.55)
+        elif habit == "skipped":
+            for empty, skipped in groupby(row[:-2], lambda field: field.mark is Mark.EMPTY):
+                if empty:
+                    habits.line_through(hand, list(skipped), wavy=False)
+        elif habit == "big cross" and rng.random() < 0.5:
+            habits.big_cross(hand, row[-rng.integers(4, 8) :])
+
+
 def _any_hand(rng: Rng, material: Material, page: Page) -> Hand:
-    hand = Hand(rng, material, page, weighted(rng, {None: 8, "pencil": 1, "faint pencil": 1}))
-    hand.haste = pick(rng, (0, 0, rng.random()))
-    if rng.random() < 0.15:
-        hand.cross_style = "slash"
-    if rng.random() < 0.04:
+    hand = Hand(rng, material, page)
+    hand.writing.haste = pick(rng, (0, 0, rng.random()))
+    hand.writing.dots = pick(rng, ("", "", "", "", "69"))
+    if rng.random() < 0.2:
+        hand.resize(big=rng.random() < 0.5)
+    if rng.random() < 0.25:
+        hand.pen.lightest = 0.5
+    if rng.random() < 0.03:
         hand.font = pick(rng, material.fonts)
     return hand
 
 
-def _habits(rng: Rng) -> dict[Mark, float]:
+def _shares(rng: Rng) -> dict[Mark, float]:
     """How often one player leaves each mark. An odd mark is either a habit or rare."""
     shares = {Mark.EMPTY: 50, Mark.CROSS: rng.uniform(15, 70)}
-    shares[Mark.STRUCK] = rng.uniform(8, 40) if rng.random() < 0.3 else 0.3
-    shares[Mark.SCRIBBLED] = rng.uniform(5, 25) if rng.random() < 0.07 else 1.2
-    shares[Mark.OTHER] = rng.uniform(5, 25) if rng.random() < 0.05 else 0.8
-    if rng.random() < 0.025:
-        shares[Mark.CROSS], shares[Mark.OTHER] = 0, shares[Mark.CROSS]
+    shares[Mark.STRUCK] = rng.uniform(8, 40) if rng.random() < 0.2 else 0.2
+    shares[Mark.SCRIBBLED] = rng.uniform(5, 25) if rng.random() < 0.05 else 0.9
+    shares[Mark.OTHER] = rng.uniform(5, 25) if rng.random() < 0.03 else 0.4
+    instead = weighted(rng, {None: 84, Mark.OTHER: 11, Mark.SCRIBBLED: 3.5, Mark.STRUCK: 1.5})
+    if instead:
+        shares[Mark.CROSS], shares[instead] = 0.1, shares[Mark.CROSS]
     return shares
 
 
@@ -74,15 +130,16 @@ def _any_number(rng: Rng, field: Field) -> str:
     elif field.kind is Kind.SUM:
         spans = {(0, 1): 1, (0, 20): 3, (20, 100): 4, (100, 121): 0.3, (-20, 0): 1}
     else:
-        spans = {(1, 10): 4, (10, 20): 5.2, (10, 14): 0.8, (0, 1): 0.1, (20, 100): 0.5}
+        spans = {(1, 10): 4.6, (10, 20): 5.2, (10, 14): 0.6, (0, 1): 0.05, (20, 100): 0.3}
     number = str(rng.integers(*weighted(rng, spans)))
-    return weighted(rng, {number: 88, "": 9, ILLEGIBLE: 3, "-": 2 if field.kind > 5 else 0.5})
+    return weighted(rng, {number: 95, ILLEGIBLE: 1.8, "-": 2 if field.kind >= Kind.SUM else 0.4})
 
 
 def any_qwixx(rng: Rng) -> Layout:
     """A supported Qwixx layout, or one with shuffled or longer rows."""
-    if rng.random() < 0.8:
-        return pick(rng, [layout for layout in LAYOUTS if layout.game == "qwixx"] + [LAYOUTS[0]])
+    if rng.random() < 0.88:
+        variant = pick(rng, [*VARIANTS, "classic", "classic", "classic"])
+        return layout_of("qwixx", variant, int(rng.integers(1, 7)))
     numbers = range(2, pick(rng, (13, 13, 17)))
-    rows = {colour: rng.permutation(numbers).tolist() for colour in qwixx.COLOURS}
+    rows = {colour: rng.permutation(numbers).tolist() for colour in COLOURS}
     return qwixx_layout("made-up", rows)

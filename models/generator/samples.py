@@ -10,56 +10,22 @@ import pypdfium2
 from PIL import Image as Pillow
 from reportlab.pdfgen.canvas import Canvas
 
-from scanner.geometry.layouts import Kind, Layout, layout_of
+from scanner.geometry.layouts import Kind, Layout
 from scanner.output import printable
 from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet, QwixxSheet
+from scanner.rules.cells import PENALTY_BOXES
 from scanner.rules.sheet import Sheet
 from scanner.vision.deskew import PITCH
 
 from . import clutter, games
 from .canvas import Field, Page
+from .examples import QWINTO_28, QWINTO_43, QWIXX_73, QWIXX_76
 from .material import Material
-from .photos import filled_in, photograph, right_sums
+from .photos import filled_in, layout_for, photograph, right_sums
 
-QWIXX_73 = QwixxSheet(
-    {
-        "red": [2, 4, 5, 7, 8, 10],
-        "yellow": [2, 3, 5, 6, 8, 9, 12],
-        "green": [11, 9, 6],
-        "blue": [12, 10, 8, 7, 4],
-    },
-    locks=["yellow"],
-    penalties=1,
-)
-QWIXX_76 = QwixxSheet(
-    {
-        "red": [2, 3, 4, 6, 7, 9, 10, 12],
-        "yellow": [4, 6, 7, 9],
-        "green": [12, 11, 9, 8, 7, 5, 4],
-        "blue": [10, 7],
-    },
-    locks=["red"],
-    penalties=2,
-)
 LOCKED_EARLY = QwixxSheet(
     {"red": [4, 7, 9, 12], "yellow": [3, 5, 6], "green": [10, 8], "blue": [11, 9, 8, 6]}, ["red"]
-)
-QWINTO_43 = QwintoSheet(
-    {
-        "orange": [None, 5, None, None, 10, 13, None, 17, None],
-        "yellow": [2, 3, 7, 8, 10, 11, 12, 15, 16],
-        "purple": [2, 4, None, 6, 7, None, 9, 11, None],
-    },
-    penalties=2,
-)
-QWINTO_28 = QwintoSheet(
-    {
-        "orange": [2, 3, 6, 9, 11, 12, 13, 15, 16],
-        "yellow": [1, 3, 4, 5, None, 12, 13, None, None],
-        "purple": [1, 3, None, 6, 7, None, None, 10, None],
-    },
-    penalties=3,
 )
 NOT_RISING = QwintoSheet(
     {
@@ -78,14 +44,14 @@ def own_design(layout: Layout, ink_saver: bool = False) -> Page:
     x, y, width, height = cv2.boundingRect((paper.min(axis=2) < 240).astype(np.uint8))
     blank = printable.BlankSheet(Canvas(io.BytesIO()), layout, ink_saver)
     blank.draw()
-    size = round(printable.WIDTH * PITCH), round(blank.height * PITCH)
+    size = round(blank.width * PITCH), round(blank.height * PITCH)
     image = cv2.resize(paper[y : y + height, x : x + width], size, interpolation=cv2.INTER_AREA)
     page = Page(image, (-printable.LEFT * PITCH, -printable.TOP * PITCH), layout)
     for cell, (column, level) in zip(layout.cells, layout.points, strict=True):
         side = 0.7 if cell.kind is Kind.BONUS else 0.88
         page.fields.append(Field(cell.name, cell.kind, page.pixels(column, level, side, side)))
     for name, box in blank.boxes.items():
-        kind = Kind.PENALTY if ":" in name else Kind.SUM
+        kind = Kind.PENALTY if name in PENALTY_BOXES else Kind.SUM
         page.fields.append(Field(name, kind, page.pixels(*box)))
     return page
 
@@ -119,7 +85,7 @@ def main(folder: Path = Path("sample_sheets")) -> None:
             )
             if "miscounted" in name:
                 written["total"] += 10
-            blank = own_design(layout_of(sheet.game, sheet.variant))
+            blank = own_design(layout_for(sheet))
             pages.append(filled_in(rng, material, sheet, written, pen, blank, tidy=True))
             status = ScoredSheet(sheet, written).status
             if "covered" in name:

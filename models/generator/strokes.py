@@ -17,7 +17,9 @@ CROSSES = {
     "looped": 1,
     "arcs": 1,
     "retraced": 0.7,
-    "slash": 4,
+    "slash": 3.5,
+    "backslash": 1.3,
+    "plus": 2.5,
 }
 
 _T = np.linspace(0, 1, 6)[:, None]
@@ -63,12 +65,14 @@ def cross(rng: Rng, style: str, care: float) -> Strokes:
 
     def diagonal(side: float) -> Floats:
         start, end = rng.uniform(1 - 2 * care, 1 + care, 2)
-        if style != "slash" and rng.random() < 0.12:  # one arm barely passes the other stroke
+        if "slash" not in style and rng.random() < 0.12:  # one arm barely passes the other stroke
             start, end = rng.permutation((start, rng.uniform(0.25, 0.6)))
         return line((side * start, -start), (0, 0), (-side * end, end))
 
-    if style == "slash":
-        return [diagonal(1 if rng.random() < 0.75 else -1)]
+    if "slash" in style:
+        return [diagonal(1 if style == "slash" else -1)]
+    if style == "plus":
+        return [diagonal(side) @ rotation(np.pi / 4) * 0.72 for side in (-1, 1)]
     if style == "arcs":
         return [
             line((s, -0.9), (s * 0.35, -0.65), (0, 0), (s * 0.35, 0.65), (s, 0.9)) for s in (-1, 1)
@@ -105,14 +109,20 @@ def scribble(rng: Rng) -> Strokes:
         radii = rng.uniform(0.25, 1.05, (len(angles), 1))
         return [curve(np.c_[np.cos(angles), np.sin(angles)] * radii)]
     zigzag = np.c_[np.linspace(-0.85, 0.85, turns), (-1.0) ** np.arange(turns) * 0.85]
-    passes = [zigzag + rng.normal(0, 0.12, zigzag.shape) for _ in range(pick(rng, (1, 1, 2)))]
-    return [each @ rotation(pick(rng, (0, 1.57, rng.uniform(0, 3)))) for each in passes]
+    passes = [
+        zigzag + rng.normal(0, (rng.uniform(0.02, 0.12), 0.12), zigzag.shape)
+        for _ in range(pick(rng, (1, 1, 2)))
+    ]
+    return [each @ rotation(pick(rng, (0, 0, 1.57, rng.uniform(0, 3)))) for each in passes]
 
 
 def other_ink(rng: Rng, style: str) -> Strokes:
     if style == "tick":
         corner = (rng.uniform(-0.45, -0.1), 0.8)
-        return wobble(rng, [np.array([(-0.9, rng.uniform(-0.1, 0.3)), corner, (1, -1)])], 0.08)
-    angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(5.9, 7.5), 24)
-    ring = np.c_[np.cos(angles), np.sin(angles)]
-    return wobble(rng, [ring * rng.uniform(0.68, 0.95)], 0.08)
+        tick = np.array([(rng.uniform(-1, -0.6), rng.uniform(-0.3, 0.4)), corner, (1, -1)])
+        return wobble(rng, [pick(rng, (tick, curve(tick))) * rng.uniform(0.65, 1)], 0.08)
+    angles = rng.uniform(0, 7) + np.linspace(0, rng.uniform(5.6, 7.8), 24)
+    spiral = np.linspace(1, rng.uniform(0.8, 1.15), len(angles))[:, None]
+    oval = np.diag((rng.uniform(0.7, 1), 1.05)) @ rotation(rng.normal(0.4, 0.6))
+    ring = (np.c_[np.cos(angles), np.sin(angles)] * spiral) @ oval
+    return wobble(rng, [ring * rng.uniform(0.78, 1)], 0.08)

@@ -48,6 +48,7 @@ class Style:
         self.box_fill = pick(rng, (WHITE, WHITE, WHITE, self.grey(225, 255)))
         self.box_edge = self.grey(10, 185)
         self.line = pick(rng, (1, 1, 2, 2, 3))
+        self.star_points = pick(rng, (5, 6, 8, 8, 10))
 
     def grey(self, low: float, high: float) -> Colour:
         return (self.rng.uniform(low, high),) * 3

@@ -1,4 +1,4 @@
-"""Handwritten digits from every source as pen strokes, so that any pen can draw them."""
+"""Handwriting from every source: as strokes that any pen can draw, and as scanned ink."""
 
 import gzip
 import re
@@ -7,52 +7,91 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from PIL import Image as Picture
 from skimage.morphology import skeletonize
 
 from scanner.geometry.arrays import Floats, Image
 
 from .canvas import lettering
-from .chance import pick
+from .chance import Rng, clouds, pick
 from .strokes import Strokes, curve
 
-# A writer's ways of writing each digit: one unit high, centred on the origin.
-Writer = dict[str, list[Strokes]]
+
+class Scan(NamedTuple):
+    """A digit in real ink, with its pressure, grain and blots. 255 is the darkest."""
+
+    ink: Image
+
+    @property
+    def corners(self) -> Floats:
+        height, width = self.ink.shape
+        return np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / height / 2, 0.5)
+
+    def varied(self, rng: Rng) -> "Scan":
+        """Bent a little, and now and then by a broader pen."""
+        height, width = self.ink.shape
+        y, x = np.mgrid[:height, :width].astype(np.float32)
+        reach = np.float32(rng.uniform(0, 0.035) * height)
+        dx, dy = (clouds(rng, self.ink.shape, height * 0.7) * reach for _ in range(2))
+        ink = cv2.remap(self.ink, x + dx, y + dy, cv2.INTER_LINEAR)
+        return Scan(cv2.dilate(ink, np.ones((2, 2))) if rng.random() < 0.4 else ink)
+
+
+Glyph = Strokes | Scan  # one unit high, centred on the origin
+Writer = dict[str, list[Glyph]]  # each digit's forms
 
 # Points as pairs of digits, x then y, on a grid ten high. "," makes a corner and "/" lifts the pen.
 OWN_FORMS = {
     "0": ("30 02 07 39 57 52 30 11", "40 12 07 29 56 51 20", "20 04 18 49 55 41 21",
           "21 04 18 49 55 51 30", "30 03 18 49 54 30 21 33 62", "11 05 29 57 53 40 10",
-          "20 40 54 48 19 06 03"),
+          "20 40 54 48 19 06 03", "30 03 08 39 56 42 12"),
     "1": ("20 19", "03 30,30 39", "06 23 40,40 49", "09 25 40,40 59", "12 30,30 39/09 69",
           "04 32 50,50 45 49", "08 40,40 45 48 59", "07 27 44 50,50 55 69", "02 11 20,20 29",
           "12 30,30 39,39 19,19 59", "05 30,30 26 29", "10 15 19", "20 13 17 29 48",
-          "03 30,30 27 39 58", "30 13 06 18 39 58", "30 24 18 29 59"),
+          "03 30,30 27 39 58", "30 13 06 18 39 58", "30 24 18 29 59", "09 40,40 49",
+          "09 30,30 69", "05 23 30,30 29/19 49", "14 40,40 19", "02 20,20 29,29 09 59"),
     "2": ("02 20 51 44 09,09 69", "02 30 52 37 19 08 17 39 69", "00 50,50 09,09 59",
           "12 11 30 52 26 09,09 28 49 68", "24 02 20 51 44 09,09 28 49 68",
           "33 13 11 30 51 36 19 08 17 49 68", "23 12 20 41 35 09,09 39 58",
           "11 30 53 47 19 07 26 48 69", "10 31 34 18 29 59", "01 20 41 25 08 29 68",
           "34 13 11 40 52 26 09,09 18 39 69", "12 30 52 56 29 07 26 48 69",
-          "43 24 12 30 51 36 19,19 49"),
+          "43 24 12 30 51 36 19,19 49",
+          "02 20 41 35 18 29 48", "11 30 42 27 19 39", "01 20 42 26 19,19 49"),
     "3": ("01 30 52 24,24 56 48 29 08", "00 50,50 24,24 55 57 29 08", "10 40 42 14,14 45 47 09",
           "11 30 41 34 14 34 56 39 09", "01 20 41 23,23 44 57 39 19",
           "12 11 30 42 24,24 46 39 18 17"),
     "4": ("30 06,06 66/43 49", "10 05,05 55/50 49", "49 40,40 06,06 66", "20 06,06 56/34 39",
           "10 04 25 54,54 50,50 59", "20 05 16 65/44 39", "30 05 26 54,54 39",
-          "20 06 36 55 43 35 39", "40 15 06 66/45 49", "10 06 17 57/34 39", "20 05 16 46/34 39"),
+          "20 06 36 55 43 35 39", "40 15 06 66/45 49", "10 06 17 57/34 39", "20 05 16 46/34 39",
+          "40 06,06 56 64 43 39", "30 07,07 67/35 39", "10 14 35 53,53 51,51 49",
+          "30 14 06 26 55/43 29", "00 04 24 43/40 45 59", "39 30,30 05,05 55",
+          "20 04 15 44,44 42,42 49 68", "10 03 14 33/30 29", "20 06 16 35/31 29",
+          "10 04 25 34,34 30,30 29"),
     "5": ("10 04,04 33 56 39 08/10 60", "50 10,10 14,14 44 57 29 08", "60 20 13 45 48 09",
           "10 14,14 45 48 19 08/21 70", "11 14 34 47 29 08/11 50", "20 14,14 45 48 19/30 70",
-          "10 13 44 57 39 08/01 61", "20 23 46 39 08/10 60"),
+          "10 13 44 57 39 08/01 61", "50 20 13 35 37 19 08", "20 13 35 38 09/31 70",
+          "10 14,14 44 57 39 08 07/10 60", "11 05,05 34 56 48 19 07/11 70",
+          "20 23 36 29 08/10 50", "10 14 46 38 19/22 61", "20 14,14 34 46 29 07/20 41 60",
+          "20 23 46 39 08/10 60"),
     "6": ("40 13 07 29 57 45 16 07", "50 20 04 18 49 56 35 17", "30 05 19 48 46 26 29",
-          "30 13 07 29 48 46 26 08", "51 30 03 08 39 57 45 25 28", "40 14 18 39 47 36 17"),
+          "30 13 07 29 48 46 26 08", "51 30 03 08 39 57 45 25 28", "40 14 18 39 47 36 17",
+          "20 14 18 39 57 54 24 05", "30 15 29 58 55 34 06", "50 21 15 28 48 56 34 04",
+          "50 23 07 19 48 45 27 29", "20 04 08 39 57 55 36 38", "40 05 18 38 46 05"),
     "7": ("00 50,50 29", "00 50,50 29/15 65", "02 00,00 50,50 35 29", "10 40,40 39/15 55",
-          "01 10 31 50,50 44 39/05 34 64", "00 50,50 29,29 15,15 65", "01 40,40 29/16 54"),
+          "01 10 31 50,50 44 39/05 34 64", "00 50,50 29,29 15,15 65", "01 40,40 29/16 54",
+          "00 30 41 44 39", "03 10,10 50,50 39/25 65", "01 21 50,50 19/05 55"),
     "8": ("51 30 01 24 57 39 07 24 51", "34 12 30 52 34 07 39 57 34", "40 11 24 47 29 07 34 61",
-          "30 11 33 51 30/34 07 39 57 34", "11 30 42 15 08 39 46 23 11", "41 20 12 36 29 17 33 50"),
+          "30 11 33 51 30/34 07 39 57 34", "11 30 42 15 08 39 46 23 11", "41 20 12 36 29 17 33 50",
+          "41 20 12 35 38 19 17 43", "51 20 12 46 48 19 08 35",
+          "30 12 35 48 29 17 34 62", "10 13 46 39 18 25 51", "24 41 20 02 46 39 07 24"),
     "9": ("51 30 02 24 52,52 50,50 56 39 08", "51 20 03 24 51,51 49", "41 20 02 24 42 51,51 55 19",
-          "40 11 03 24 51,51 57 39 18 07", "53 34 02 20 51 55 39 08", "40 10 03 34 41,41 47 29 09"),
+          "40 11 03 24 51,51 57 39 18 07", "53 34 02 20 51 55 39 08", "40 10 03 34 41,41 47 29 09",
+          "41 20 02 14 33 41,41 46 58 69", "40 11 13 32 40,40 35 29", "31 10 02 23 42 47 19",
+          "41 20 02 13 41,41 29", "50 21 03 24 52,52 57 39 17", "42 30 11 13 33 41,41 46 38 19 07"),
 }  # fmt: skip
 
 
@@ -89,9 +128,12 @@ def pen_digits(folder: Path) -> list[Writer]:
     return [found[key] for key in sorted(found)]
 
 
-def scanned(archive: Path, choose: Callable[[list[str]], list[str]]) -> list[Writer]:
-    """The chosen writers of the `numbers` collection."""
-    found: dict[str, Writer] = defaultdict(lambda: defaultdict(list))
+def scanned(
+    archive: Path, choose: Callable[[list[str]], list[str]]
+) -> tuple[list[Writer], list[Writer]]:
+    """The chosen writers of the `numbers` collection, traced and as they are."""
+    traced: dict[str, Writer] = defaultdict(lambda: defaultdict(list))
+    inked: dict[str, Writer] = defaultdict(lambda: defaultdict(list))
     with zipfile.ZipFile(archive) as files:
         names = [name for name in sorted(files.namelist()) if name.endswith(".png")]
         chosen = choose(sorted({name.split("/")[1] for name in names}))
@@ -100,21 +142,51 @@ def scanned(archive: Path, choose: Callable[[list[str]], list[str]]) -> list[Wri
             if writer in chosen:
                 grey = cv2.imdecode(np.frombuffer(files.read(name), np.uint8), cv2.IMREAD_GRAYSCALE)
                 if grey is not None and (strokes := _trace(255 - grey)):
-                    found[writer][digit].append(strokes)
-    return [writer for writer in found.values() if len(writer) == 10]
+                    traced[writer][digit].append(strokes)
+                    inked[writer][digit].append(Scan(_cut_out(255 - grey)))
+    whole = [name for name, writer in traced.items() if len(writer) == 10]
+    return [traced[name] for name in whole], [inked[name] for name in whole]
 
 
-def mnist(folder: Path) -> list[Writer]:
+def mnist(folder: Path) -> tuple[list[Writer], list[Writer]]:
+    """Everybody as one writer, traced and as they are."""
+
     def read(name: str, header: int) -> Image:
-        return np.frombuffer(gzip.decompress((folder / name).read_bytes()), np.uint8, offset=header)
+        parts = [
+            gzip.decompress((folder / f"{part}-{name}").read_bytes()) for part in ("train", "t10k")
+        ]
+        return np.frombuffer(b"".join(part[header:] for part in parts), np.uint8)
 
-    images = read("train-images-idx3-ubyte.gz", 16).reshape(-1, 28, 28)
-    everyone: Writer = defaultdict(list)
-    for image, digit in zip(images, read("train-labels-idx1-ubyte.gz", 8), strict=True):
+    traced: Writer = defaultdict(list)
+    inked: Writer = defaultdict(list)
+    images = read("images-idx3-ubyte.gz", 16).reshape(-1, 28, 28)
+    for image, digit in zip(images, read("labels-idx1-ubyte.gz", 8), strict=True):
+        larger = cv2.resize(image, (56, 56), interpolation=cv2.INTER_CUBIC)
+        inked[str(digit)].append(Scan(_cut_out(larger)))
         # A fat pen fills the loops, and the centre line is then no longer the digit.
-        if image.mean() < 42 and (strokes := _trace(cv2.resize(image, (56, 56)), level=0.55)):
-            everyone[str(digit)].append(strokes)
-    return [everyone]
+        if image.mean() < 42 and (strokes := _trace(larger, level=0.55)):
+            traced[str(digit)].append(strokes)
+    return [traced], [inked]
+
+
+def crosses(folder: Path) -> list[list[Image]]:
+    """Each writer's crosses in real ink."""
+    return [
+        [
+            _cut_out(255 - np.asarray(Picture.open(path).convert("L")))
+            for path in sorted(each.iterdir())
+        ]
+        for each in sorted(path for path in folder.iterdir() if path.is_dir())
+    ]
+
+
+def _cut_out(ink: Image) -> Image:
+    """The ink alone, at full strength."""
+    paper = np.percentile(ink, 30) + 4
+    darkest = np.percentile(ink[ink >= (paper + ink.max()) / 2], 70)
+    strong = np.clip((ink - paper) * 255 / (darkest - paper), 0, 255).astype(np.uint8)
+    x, y, width, height = cv2.boundingRect((strong > 70).astype(np.uint8))
+    return np.pad(strong[y : y + height, x : x + width], 1)
 
 
 def from_font(font: str) -> Writer:

@@ -16,13 +16,14 @@ from scanner.geometry.layouts import LAYOUTS, WRITTEN_IN, Kind, layout_of
 from scanner.geometry.photo import Box, halve
 from scanner.vision import vocabulary as v
 from scanner.vision.deskew import OUTSIDE, PITCH, TO_FLAT, crop, deskew, flat_size
-from scanner.vision.vocabulary import Mark
+from scanner.vision.vocabulary import Decor, Mark
 
 Example = tuple[Image, Floats]
 Lesson = Callable[[Rng, Material], list[Example]]
 
 WINDOW = 192  # the side of a locator example
-TOGETHER = 20  # the cells of one sheet that make a mark example
+TOGETHER = {"marks": 20, "numbers": 18}  # the cells of one sheet that make an example
+POOR = 0.35  # the share of photos that may be small, steep or troubled
 LONGEST_TEXT = 3
 QWINTO = layout_of("qwinto", "classic")
 
@@ -30,13 +31,19 @@ QWINTO = layout_of("qwinto", "classic")
 def flatten(rng: Rng, material: Material, page: Page) -> tuple[Image, Floats]:
     """Photographs and deskews the page. Gives the flat, and the homography from page to flat."""
     assert page.layout
-    pitch = pick(rng, (log_uniform(rng, 18, 52), rng.uniform(40, 56)))
-    size = (np.array(page.image.shape[1::-1]) + rng.uniform(10, 110, 2)) * pitch / PITCH
-    tilt = pick(rng, (0.4, 0.4, 0.4, 0.95)) * rng.random()
+    poor = rng.random() < POOR
+    pitch = log_uniform(rng, 20, 52) if poor else rng.uniform(38, 56)
+    size = (np.array(page.image.shape[1::-1]) + rng.uniform((40, 10), (220, 110))) * pitch / PITCH
+    tilt = pick(rng, (0.4, 0.95 if poor else 0.4)) * rng.random()
     to_photo = camera.pose(rng, page, size / 2, pitch, rng.normal(0, 0.03), tilt)
     scene = clutter.table(rng, material, (int(size[0]), int(size[1])))
+    if rng.random() < 0.12:  # another sheet lies beside it
+        beside = np.array(
+            [[1, 0, page.image.shape[1] + rng.uniform(-8, 25)], [0, 1, rng.normal(0, 30)]]
+        )
+        camera.lay(page, to_photo @ np.vstack([beside, (0, 0, 1)]), scene)
     camera.lay(page, to_photo, scene)
-    photo = camera.develop(rng, scene, pitch, camera.any_trouble(rng, 0.22))
+    photo = camera.develop(rng, scene, pitch, camera.any_trouble(rng, 0.45 if poor else 0))
     centres = {field.name: field.box[:2] for field in page.fields}
     seen = np.array([centres[cell.name] for cell in page.layout.cells])
     seen = project(to_photo, seen + rng.normal(0, 2, seen.shape))
@@ -44,49 +51,75 @@ def flatten(rng: Rng, material: Material, page: Page) -> tuple[Image, Floats]:
     return deskew(photo, fitted, page.layout), TO_FLAT @ np.linalg.inv(fitted) @ to_photo
 
 
-def _as_located(rng: Rng, field: Field, to_flat: Floats) -> Box:
+def _as_located(rng: Rng, field: Field, to_flat: Floats, error: float = 1) -> Box:
     """The field's box in the flat, with the locator's usual error."""
     x, y, width, height = field.box
     centre, right, low = project(to_flat, np.array([(x, y), (x + width, y), (x, y + height)]))
-    size = np.array([right[0] - centre[0], low[1] - centre[1]]) * np.exp(rng.normal(0, 0.06, 2))
-    return Box(*(centre + rng.normal(0, 0.045, 2) * size), *size)
+    size = np.array([right[0] - centre[0], low[1] - centre[1]]) * np.exp(
+        rng.normal(0, 0.06 * error, 2)
+    )
+    return Box(*(centre + rng.normal(0, 0.045 * error, 2) * size), *size)
 
 
 def marks(rng: Rng, material: Material) -> list[Example]:
-    """Groups of cells. Targets are (mark, printed), with -1 where there is nothing to learn."""
-    layout = QWINTO if rng.random() < 0.1 else any_qwixx(rng)
-    page = practice_sheet(rng, material, layout, weighted(rng, {1: 16, 0.3: 2, 0.06: 1, 0: 1}))
+    """Groups of cells. Targets are (mark, printed, decor), or -1 where there is no lesson."""
+    layout = QWINTO if rng.random() < 0.08 else any_qwixx(rng)
+    page = practice_sheet(rng, material, layout, weighted(rng, {1: 16, 0.3: 2, 0.06: 0.7, 0: 0.7}))
     flat, to_flat = flatten(rng, material, page)
+    extras = [_as_located(rng, extra, to_flat, 0) for extra in page.extras]
     fields = [field for field in page.fields if field.kind not in WRITTEN_IN]
+    boxes = v.around_grid(project(TO_FLAT, layout.points)) if layout.game == "qwixx" else []
+    targets = [(-1, -1, _decor(box, extras)) for box in boxes]
+    size = TOGETHER["marks"] if boxes else len(fields)
     weak = [field for field in fields if field.kind in (Kind.PENALTY, Kind.LOCK)]
-    fields += [pick(rng, weak) for _ in range(-len(fields) % TOGETHER)]
-    boxes = [v.around_mark(_as_located(rng, field, to_flat)) for field in fields]
-    targets = []
-    for field in fields:
+    for field in fields + [pick(rng, weak) for _ in range(-(len(fields) + len(boxes)) % size)]:
+        boxes.append(v.around_mark(_as_located(rng, field, to_flat)))
         printed = v.PRINTED.index(field.printed if field.printed in v.PRINTED else "other")
-        targets.append((field.mark, -1 if field.mark is Mark.HIDDEN else printed))
+        if field.decor is Decor.EXTRA:
+            targets.append((-1, v.PRINTED.index("other"), field.decor))
+        elif field.mark is Mark.HIDDEN:
+            targets.append((field.mark, -1, -1 if field.decor or extras else Decor.PLAIN))
+        else:
+            targets.append((field.mark, printed, field.decor or _decor(boxes[-1], extras)))
     # What a misplaced box would show must not pass for an empty cell.
     stray = Box(*rng.uniform(0, flat.shape[1::-1]), *rng.uniform(35, 65, 2))
     centres = project(to_flat, np.array([field.box[:2] for field in page.fields]))
-    if rng.random() < 0.6 and np.abs(centres - stray[:2]).max(axis=1).min() > 0.8 * PITCH:
-        boxes[-1], targets[-1] = stray, (Mark.HIDDEN, -1)
-    groups = rng.permutation(len(boxes)).reshape(-1, TOGETHER)
-    return list(zip(crop(flat, boxes, v.MARK_CROP)[groups], np.array(targets)[groups], strict=True))
+    if rng.random() < 0.5 and np.abs(centres - stray[:2]).max(axis=1).min() > 0.8 * PITCH:
+        boxes[-1], targets[-1] = stray, (Mark.HIDDEN, -1, -1)
+    return _in_groups(rng, crop(flat, boxes, v.MARK_CROP), np.array(targets), size)
+
+
+def _decor(view: Box, extras: list[Box]) -> int:
+    """Extra print counts where a good part of it is in view, and is left open at the edge."""
+    if not extras:
+        return Decor.PLAIN
+    boxes, seen = np.array(extras), np.array(view)
+    overlap = (boxes[:, 2:] + seen[2:]) / 2 - np.abs(boxes[:, :2] - seen[:2])
+    share = np.clip(overlap / boxes[:, 2:], 0, 1).prod(axis=1).max()
+    return Decor.EXTRA if share > 0.4 else -1 if share > 0.02 else Decor.PLAIN
 
 
 def numbers(rng: Rng, material: Material) -> list[Example]:
-    """Targets are the symbols counted from 1, padded with zeros."""
-    page = practice_sheet(rng, material, QWINTO if rng.random() < 0.8 else LAYOUTS[0], 1)
+    """Groups of cells, and the total alone. Targets are symbols from 1, padded with zeros."""
+    page = practice_sheet(rng, material, QWINTO if rng.random() < 0.85 else LAYOUTS[0], 1)
     flat, to_flat = flatten(rng, material, page)
+    cells = [field for field in page.fields if field.kind in WRITTEN_IN]
+    totals = [field for field in cells if field.kind is Kind.TOTAL]
+    cells = [field for field in cells if field.kind is not Kind.TOTAL]
     examples = []
-    for field in page.fields:
-        if field.kind in WRITTEN_IN:
-            size = v.TOTAL_CROP if field.kind is Kind.TOTAL else v.NUMBER_CROP
-            box = v.around_number(_as_located(rng, field, to_flat), size)
-            symbols = [v.SYMBOLS.index(symbol) + 1 for symbol in field.text]
-            target = np.array(symbols + [0] * (LONGEST_TEXT - len(symbols)))
-            examples.append((crop(flat, [box], size)[0], target))
+    for fields, size in ((cells, v.NUMBER_CROP), (totals, v.TOTAL_CROP)):
+        if group := min(len(fields), TOGETHER["numbers"]):
+            fields += [pick(rng, fields) for _ in range(-len(fields) % group)]
+            boxes = [v.around_number(_as_located(rng, field, to_flat), size) for field in fields]
+            texts = [[v.SYMBOLS.index(symbol) + 1 for symbol in field.text] for field in fields]
+            targets = np.array([text + [0] * (LONGEST_TEXT - len(text)) for text in texts])
+            examples += _in_groups(rng, crop(flat, boxes, size), targets, group)
     return examples
+
+
+def _in_groups(rng: Rng, crops: Image, targets: Floats, size: int) -> list[Example]:
+    groups = rng.permutation(len(crops)).reshape(-1, size)
+    return list(zip(crops[groups], targets[groups], strict=True))
 
 
 def locator(rng: Rng, material: Material) -> list[Example]:

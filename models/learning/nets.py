@@ -12,16 +12,32 @@ from scanner.vision import vocabulary as v
 Pair = int | tuple[int, int]
 
 
-def conv(
-    inputs: int,
-    outputs: int,
-    kernel: Pair = 3,
-    stride: Pair = 1,
-    padding: Pair = 1,
-    spread: int = 1,
-) -> nn.Module:
-    layer = nn.Conv2d(inputs, outputs, kernel, stride, padding, spread, bias=False)
-    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+class Conv(nn.Sequential):
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        kernel: Pair = 3,
+        stride: Pair = 1,
+        padding: Pair = 1,
+        spread: int = 1,
+    ) -> None:
+        layer = nn.Conv2d(inputs, outputs, kernel, stride, padding, spread, bias=False)
+        super().__init__(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+    def forward(self, input: Tensor) -> Tensor:
+        layer, norm, _ = self
+        assert isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
+        if self.training or not torch.is_grad_enabled() or torch.jit.is_tracing():  # type: ignore[attr-defined,no-untyped-call]
+            return F.relu(norm(layer(input)), inplace=True)
+        # Fixed statistics fold into the weights, which makes learning a fifth quicker.
+        assert norm.running_var is not None and norm.running_mean is not None
+        scale = norm.weight * (norm.running_var + norm.eps).rsqrt()
+        weight, bias = (
+            layer.weight * scale[:, None, None, None],
+            norm.bias - norm.running_mean * scale,
+        )
+        return F.conv2d(input, weight, bias, layer.stride, layer.padding, layer.dilation).relu_()
 
 
 def centred(images: Tensor) -> Tensor:
@@ -40,13 +56,13 @@ class Locator(Net):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(conv(3, 16, 4, 2), conv(16, 32, 3, 2))
-        self.middle = nn.Sequential(conv(32, 48, 3, 2), conv(48, 48))
+        self.fine = nn.Sequential(Conv(3, 16, 4, 2), Conv(16, 32, 3, 2))
+        self.middle = nn.Sequential(Conv(32, 48, 3, 2), Conv(48, 48))
         self.coarse = nn.Sequential(
-            conv(48, 80, 3, 2), conv(80, 80), conv(80, 80, 3, 1, 2, 2), conv(80, 48)
+            Conv(48, 80, 3, 2), Conv(80, 80), Conv(80, 80, 3, 1, 2, 2), Conv(80, 48)
         )
-        self.back_to_middle = nn.Sequential(conv(48, 48), conv(48, 32, 1, 1, 0))
-        self.back_to_fine = conv(32, 32)
+        self.back_to_middle = nn.Sequential(Conv(48, 48), Conv(48, 32, 1, 1, 0))
+        self.back_to_fine = Conv(32, 32)
         self.head = nn.Conv2d(32, v.SIZE.stop, 1)
         assert self.head.bias is not None
         nn.init.constant_(self.head.bias[v.HEAT], -4)
@@ -106,18 +122,18 @@ class Marks(Net):
     """Reads a sheet's cells together: a faint line is a dent beside ink, not beside its like."""
 
     FREE_AXES = {0: "sheets", 1: "cells"}
-    HEADS = (len(v.Mark), len(v.PRINTED))
+    HEADS = (len(v.Mark), len(v.PRINTED), len(v.Decor))
 
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            conv(3, 32, 4, 2),
-            conv(32, 48, 3, 2),
-            conv(48, 48),
-            conv(48, 80, 3, 2),
-            conv(80, 80),
-            conv(80, 96, 3, 2, 0),
-            conv(96, 128, 2, 1, 0),
+            Conv(3, 32, 4, 2),
+            Conv(32, 48, 3, 2),
+            Conv(48, 48),
+            Conv(48, 80, 3, 2),
+            Conv(80, 80),
+            Conv(80, 96, 3, 2, 0),
+            Conv(96, 128, 2, 1, 0),
             nn.Flatten(),
         )
         self.compare = nn.Sequential(Compare(128), Compare(128))
@@ -127,41 +143,51 @@ class Marks(Net):
         """Takes (sheets, cells, height, width, 3)."""
         cells = self.layers(centred(images.flatten(0, 1))).reshape(images.shape[0], -1, 128)
         # The print is read from each cell alone, so that it can contradict what is expected.
-        alone, together = self.head(cells), self.head(self.compare(cells))
-        return torch.cat([together[..., : len(v.Mark)], alone[..., len(v.Mark) :]], dim=2)
+        _, printed, _ = self.head(cells).split(self.HEADS, dim=2)
+        mark, _, decor = self.head(self.compare(cells)).split(self.HEADS, dim=2)
+        return torch.cat([mark, printed, decor], dim=2)
 
     def loss(self, output: Tensor, target: Tensor) -> Tensor:
-        mark, printed = (
+        mark, printed, decor = (
             F.cross_entropy(logits.flatten(0, 1), target[..., i].flatten(), ignore_index=-1)
             for i, logits in enumerate(torch.split(output, list(self.HEADS), dim=2))
         )
-        return mark + 0.12 * printed
+        return mark + 0.12 * printed + 0.5 * decor
 
 
 class Numbers(Net):
-    """Reads a line column by column, so that one set of weights serves every place and width."""
+    """Reads a line column by column, so that one set of weights serves every place and width.
 
-    FREE_AXES = {0: "n", 2: "width"}
+    The columns of all a sheet's cells then look at each other: a digit is read beside the same
+    hand's other digits, and a ghost beside the same pen's real writing.
+    """
+
+    FREE_AXES = {0: "sheets", 1: "cells", 3: "width"}
 
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            conv(3, 24, 4, 2),
-            conv(24, 32),
-            conv(32, 64, 3, 2),
-            conv(64, 64),
-            conv(64, 80, 3, (2, 1)),
-            conv(80, 96, 3, 1, (0, 1)),
-            conv(96, 128, 3, 1, (0, 1)),
-            conv(128, 128, (1, 3), 1, (0, 1)),
+            Conv(3, 24, 4, 2),
+            Conv(24, 32),
+            Conv(32, 64, 3, 2),
+            Conv(64, 64),
+            Conv(64, 80, 3, (2, 1)),
+            Conv(80, 96, 3, 1, (0, 1)),
+            Conv(96, 128, 3, 1, (0, 1)),
+            Conv(128, 128, (1, 3), 1, (0, 1)),
         )
-        self.head = nn.Conv2d(128, len(v.SYMBOLS) + 1, 1)
+        self.compare = nn.Sequential(Compare(128), Compare(128))
+        self.head = nn.Linear(128, len(v.SYMBOLS) + 1)
 
     def forward(self, images: Tensor) -> Tensor:
-        output: Tensor = self.head(self.layers(centred(images)))[:, :, 0].transpose(1, 2)
-        return output
+        """From (sheets, cells, height, width, 3) to (sheets, cells, columns, symbols)."""
+        sheets, cells = images.shape[:2]
+        columns = self.layers(centred(images.flatten(0, 1)))[:, :, 0].transpose(1, 2)
+        output: Tensor = self.head(self.compare(columns.reshape(sheets, -1, 128)))
+        return output.reshape(sheets, cells, -1, len(v.SYMBOLS) + 1)
 
     def loss(self, output: Tensor, target: Tensor) -> Tensor:
+        output, target = output.flatten(0, 1), target.flatten(0, 1)
         columns = torch.full((len(output),), output.shape[1])
         chances = output.log_softmax(2).transpose(0, 1)
         total = F.ctc_loss(chances, target, columns, (target > 0).sum(1), reduction="sum")

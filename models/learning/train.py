@@ -2,10 +2,12 @@
 
 import argparse
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from math import inf, prod
 from pathlib import Path
 
 import cv2
@@ -14,7 +16,7 @@ import torch
 from torch import Tensor
 
 from models.generator import material
-from models.generator.chance import Rng
+from models.generator.chance import Rng, weighted
 from models.generator.material import Material
 from scanner.vision.vocabulary import evenly_lit
 
@@ -29,22 +31,25 @@ class Course:
     net: type[nets.Net]
     lesson: Lesson
     steps: int
-    batch: int
+    batch: int  # crops or windows
     pool: int  # examples kept to draw batches from
     reuse: float  # how often each is seen: generating one costs more than learning from it
 
 
 COURSES = {
     "locator": Course(nets.Locator, lessons.locator, 10_000, 16, 6_000, 4),
-    "marks": Course(nets.Marks, lessons.marks, 50_000, 9, 10_000, 5),
-    "numbers": Course(nets.Numbers, lessons.numbers, 50_000, 96, 120_000, 4),
+    "marks": Course(nets.Marks, lessons.marks, 50_000, 160, 12_000, 4),
+    "numbers": Course(nets.Numbers, lessons.numbers, 50_000, 108, 12_000, 4),
 }
+
+HEAD_START = 30  # batches that are drawn before the first step
 
 
 def batches(rng: Rng, source: Material, course: Course) -> Iterator[tuple[Tensor, Tensor]]:
     """Draws from a pool of recent examples, one pool for each crop size."""
     pools: dict[tuple[int, ...], list[Example]] = defaultdict(list)
-    owed = course.pool / 25
+    made: Counter[tuple[int, ...]] = Counter()
+    owed = float(HEAD_START * course.batch)
     while True:
         owed += course.batch / course.reuse
         while owed > 0:
@@ -54,12 +59,18 @@ def batches(rng: Rng, source: Material, course: Course) -> Iterator[tuple[Tensor
                     pool.append(example)
                 else:
                     pool[rng.integers(len(pool))] = example
-                owed -= 1
-        sizes = np.array([len(pool) for pool in pools.values()])
-        pool = list(pools.values())[rng.choice(len(sizes), p=sizes / sizes.sum())]
-        chosen = [pool[i] for i in rng.integers(len(pool), size=course.batch)]
-        images = evenly_lit(np.stack([_recoloured(rng, image) for image, _ in chosen]))
+                made[example[0].shape] += _crops(example)
+                owed -= _crops(example)
+        pool = pools[weighted(rng, made)]
+        chosen = [pool[i] for i in rng.integers(len(pool), size=course.batch // _crops(pool[0]))]
+        images = evenly_lit(
+            np.stack([_recoloured(rng, _nudged(rng, image)) for image, _ in chosen])
+        )
         yield torch.from_numpy(images), torch.from_numpy(np.stack([t for _, t in chosen]))
+
+
+def _crops(example: Example) -> int:
+    return prod(example[0].shape[:-3])
 
 
 def _recoloured(rng: Rng, image: np.ndarray) -> np.ndarray:
@@ -68,23 +79,44 @@ def _recoloured(rng: Rng, image: np.ndarray) -> np.ndarray:
     return cv2.transform(image.reshape(-1, *image.shape[-2:]), mixing).reshape(image.shape)
 
 
-def train(name: str, data: Path, folder: Path, steps: int, seed: int, rate: float) -> None:
-    """Goes on from the folder's checkpoint, if any, with a fresh learning-rate schedule."""
+def _nudged(rng: Rng, crops: np.ndarray) -> np.ndarray:
+    """A group of crops, all leaning and stretched alike, as another hand would have it."""
+    if crops.ndim < 4:  # a window's target would have to move with it
+        return crops
+    size = np.array(crops.shape[2:0:-1])
+    bend = np.eye(2) + rng.normal(0, ((0.04, 0.07), (0.025, 0.04)))
+    matrix = np.c_[bend, size / 2 - bend @ size / 2 + rng.normal(0, 0.7, 2)]
+    nudge = partial(cv2.warpAffine, M=matrix, dsize=size, borderMode=cv2.BORDER_REPLICATE)
+    return np.stack([nudge(each) for each in crops]) if rng.random() < 0.6 else crops
+
+
+def train(
+    name: str,
+    source: Material,
+    folder: Path,
+    steps: int,
+    minutes: float = inf,
+    seed: int = 1,
+    rate: float = 0.01,
+) -> None:
+    """Learns for so many steps or minutes, going on from the folder's checkpoint, if any."""
     course, checkpoint = COURSES[name], folder / f"{name}.pt"
     torch.manual_seed(seed)
     net = course.net()
-    if checkpoint.exists():
+    if resumed := checkpoint.exists():
         net.load_state_dict(torch.load(checkpoint))
     net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     kernels = {n: p for n, p in net.named_parameters() if p.ndim > 1 and "head" not in n}
     muon = Muon(kernels.values())
-    adam = torch.optim.AdamW([p for n, p in net.named_parameters() if n not in kernels])
-    feed = batches(np.random.default_rng(seed), material.load(data, "train"), course)
+    adam = torch.optim.AdamW([p for n, p in net.named_parameters() if n not in kernels], fused=True)
+    feed = batches(np.random.default_rng(seed), source, course)
     losses, started = [], time.monotonic()
-    for step, (images, targets) in zip(range(1, steps + 1), feed, strict=False):
-        pace = rate * min(step / 60, 1, (1.005 - step / steps) / 0.7)
+    for step, (images, targets) in enumerate(feed, 1):
+        elapsed = time.monotonic() - started
+        done = min(1, max(step / steps, elapsed / 60 / minutes))
+        pace = rate * min(step / 60, 1, (1.005 - done) / 0.7)
         # A batch comes from few sheets, so the end is learned with fixed statistics, as it is used.
-        net.train(step < 0.85 * steps)
+        net.train(done < 0.85 and not resumed)
         loss = net.loss(net(images), targets)
         net.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
@@ -93,10 +125,11 @@ def train(name: str, data: Path, folder: Path, steps: int, seed: int, rate: floa
         adam.step()
         muon.step(pace, decay=0.03)
         losses.append(loss.item())
-        if step % 250 == 0 or step == steps:
-            elapsed = time.monotonic() - started
-            print(f"{name} {step}/{steps}  loss {np.mean(losses[-250:]):.4f}  {elapsed:.0f} s")
+        if step % 250 == 0 or done == 1:
+            print(f"{name} step {step}  loss {np.mean(losses[-250:]):.4f}  {elapsed:.0f} s")
             torch.save(net.state_dict(), checkpoint)
+        if done == 1:
+            break
     export(net, (images for images, _ in islice(feed, 6)), folder / f"{name}.onnx")
 
 
@@ -106,6 +139,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="see docs/training.md")
     parser.add_argument("--folder", type=Path, default=Path("checkpoints"))
     parser.add_argument("--steps", type=int)
+    parser.add_argument("--minutes", type=float, default=inf, help="if that comes sooner")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=0.01)
     parser.add_argument("--threads", type=int, default=1)
@@ -115,7 +149,8 @@ def main() -> None:
     cv2.setNumThreads(1)
     args.folder.mkdir(parents=True, exist_ok=True)
     steps = args.steps or COURSES[args.model].steps
-    train(args.model, args.data, args.folder, steps, args.seed, args.rate)
+    source = material.load(args.data, "train")
+    train(args.model, source, args.folder, steps, args.minutes, args.seed, args.rate)
 
 
 if __name__ == "__main__":

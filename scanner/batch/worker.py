@@ -84,8 +84,7 @@ def main() -> None:
         replies.flush()
 
     cv2.setNumThreads(1)
-    for model in ("locator", "marks", "numbers"):
-        runtime._session(model)
+    runtime.load()
     reader = Reader(say)
     # Windows reports a closed pipe as a plain OSError.
     with suppress(EOFError, OSError, pickle.UnpicklingError):

@@ -106,15 +106,11 @@ def layout_of(game: str, variant: str, zigzag: int | None = None) -> Layout:
     return _variant_layout(variant, (zigzag or 1) if VARIANTS[variant].zigzags else None)
 
 
-ALL_LAYOUTS = (
+LAYOUTS = (
     *(
         layout_of("qwixx", name, zigzag)
         for name, variant in VARIANTS.items()
         for zigzag in [*variant.zigzags] or [0]
     ),
     layout_of("qwinto", "classic"),
-)
-# Those that vision tells from their print.
-LAYOUTS = tuple(
-    each for each in ALL_LAYOUTS if each.variant not in ("longo", "connected-steps", "bonus-b")
 )

@@ -1,103 +1,127 @@
 """What each cell may hold, going by its ink and by how this player marks the rest of the sheet."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from scanner.geometry.layouts import Kind
-from scanner.rules.sheet import PENALTY_BOXES
-from scanner.vision.classify import Texts
+from scanner.geometry.arrays import Floats
+from scanner.rules.cells import PENALTY_BOXES
+from scanner.rules.qwinto import DICE_SUMS
+from scanner.vision.classify import MarkReading, Texts
 from scanner.vision.sighting import Sighting
-from scanner.vision.vocabulary import ILLEGIBLE, Mark
+from scanner.vision.vocabulary import COVERED, ILLEGIBLE, Decor, Mark
+
+from .habits import Habit, habits_of
 
 # Why a cell is asked about however the rest of the sheet reads. Each is a finding's code.
-Trouble = Literal["covered", "scribbled", "blacked-out", "other-ink", "illegible", "out-of-frame"]
+Trouble = Literal["covered", "beside-cover", "scribbled", "other-ink", "illegible", "out-of-frame"]
 Chances = dict[int | None, float]
 _TROUBLES: dict[Mark, Trouble] = {
     Mark.SCRIBBLED: "scribbled",
     Mark.OTHER: "other-ink",
     Mark.HIDDEN: "covered",
 }
-_UNSEEN: Chances = {None: 0.6, 1: 0.4}
-# Training shows oddities far more often than real sheets do, so their odds are scaled back.
-_RARER = np.array([{Mark.SCRIBBLED: 0.3, Mark.OTHER: 0.15}.get(mark, 1) for mark in Mark])
-_RARER_ILLEGIBLE = 0.1
+TROUBLED = 0.35  # the chance from which a cell has that trouble
+UNSEEN = 0.4  # the chance that a cell which cannot be made out is marked
+OVERWRITTEN = 0.8  # and that ink which cannot be read stands for a number
+FRAMED = 0.5  # the chance from which a cell is taken to have a printed frame
+# An unsure reader may have missed the right number altogether: each gets this share of its doubt.
+UNTHOUGHT_OF = 0.02
+# Training shows oddities more often than real sheets do, so their odds are scaled back.
+_RARER = np.array([{Mark.SCRIBBLED: 0.5, Mark.OTHER: 0.4}.get(mark, 1) for mark in Mark])
+_RARER_TEXTS = {ILLEGIBLE: 0.15, COVERED: 0.5}
+# What covers a cell reaches into the next ones, and hides a stroke or looks like one.
+BESIDE = 1.15  # pitches along a row, within which a cell is always asked about
+NEAR = 1.8  # and in any direction, where it is if the model sees a trace of the cover
+TRACE = 0.002
 
 
 @dataclass(frozen=True)
 class Evidence:
     chances: Chances
     trouble: Trouble | None = None
+    cover: float = 0  # the chance that something lies on it
 
 
-def gather(sighting: Sighting) -> dict[str, Evidence]:
-    evidence = _crosses(sighting)
-    for name in sighting.boxes.cells:
-        if name in sighting.out_of_frame:
-            evidence[name] = Evidence({None: 0.5}, "out-of-frame")
-        elif name in sighting.numbers:
-            evidence[name] = _number(sighting.numbers[name])
-    for name in sighting.out_of_frame.intersection(PENALTY_BOXES):
-        evidence[name] = Evidence(_UNSEEN, "out-of-frame")
-    return evidence
+def gather(sighting: Sighting) -> tuple[dict[str, Evidence], list[Habit]]:
+    marks = {name: _beside_print(reading) for name, reading in sighting.marks.items()}
+    likeliest = {name: Mark(int(chances.argmax())) for name, chances in marks.items()}
+    habits = habits_of(sighting.layout, likeliest)
+    evidence = {name: _cross(name, chances, habits) for name, chances in marks.items()}
+    for name in sighting.boxes.cells.keys() & sighting.numbers.keys():
+        evidence[name] = _number(sighting.numbers[name])
+    for name in evidence.keys() & sighting.out_of_frame:
+        evidence[name] = Evidence({None: 1 - UNSEEN}, "out-of-frame")
+    in_order = [name for name in (*sighting.boxes.cells, *PENALTY_BOXES) if name in evidence]
+    return _with_neighbours(sighting, {name: evidence[name] for name in in_order}), habits
+
+
+def _beside_print(reading: MarkReading) -> Floats:
+    """A ring that is printed is no mark."""
+    chances = reading.mark.astype(float)
+    printed = chances[Mark.OTHER] * (reading.decor[Decor.FRAMED] > FRAMED)
+    chances[Mark.EMPTY] += printed
+    chances[Mark.OTHER] -= printed
+    return chances
 
 
 def _number(texts: Texts) -> Evidence:
-    texts = texts | {ILLEGIBLE: texts.get(ILLEGIBLE, 0) * _RARER_ILLEGIBLE}
+    texts = {text: chance * _RARER_TEXTS.get(text, 1) for text, chance in texts.items()}
     total = sum(texts.values())
-    chances: Chances = {None: 0}
+    chances: Chances = dict.fromkeys([None, *DICE_SUMS], 0.0)
     for text, chance in texts.items():
         if text.isdigit() and len(text) <= 2:
             chances[int(text)] = chance / total
         elif text in ("", "-"):
             chances[None] += chance / total
-    if sum(chances.values()) < 0.5:
-        return Evidence(chances | {None: max(chances[None], 0.1)}, "illegible")
-    return Evidence(chances)
+    unread, cover = 1 - sum(chances.values()), texts.get(COVERED, 0) / total
+    chances[None] += unread * (1 - OVERWRITTEN)
+    unsure = (1 - max(chances.values())) * (1 - chances[None])
+    for number in DICE_SUMS:
+        chances[number] += unread * OVERWRITTEN / len(DICE_SUMS) + unsure * UNTHOUGHT_OF
+    chances = {value: chance / sum(chances.values()) for value, chance in chances.items()}
+    if unread < TROUBLED:
+        return Evidence(chances, cover=cover)
+    return Evidence(chances, "covered" if cover > unread / 3 else "illegible", cover)
 
 
-def _crosses(sighting: Sighting) -> dict[str, Evidence]:
-    marks = {name: reading.mark.astype(float) for name, reading in sighting.marks.items()}
-    likeliest = {name: Mark(int(chances.argmax())) for name, chances in marks.items()}
-    counts = np.bincount(list(likeliest.values()) or [0], minlength=len(Mark))
-    other_ink_counts = counts[Mark.OTHER] >= max(3, 3 * counts[Mark.CROSS])
-    blacked_out = _blacked_out(sighting, likeliest)
+def _cross(name: str, chances: Floats, habits: Sequence[Habit]) -> Evidence:
+    def move(mark: Mark, to: Mark) -> None:
+        chances[to], chances[mark] = chances[to] + chances[mark], 0
 
-    evidence = {}
-    for name, chances in marks.items():
-        if name in PENALTY_BOXES:  # nobody skips a penalty, so a dash there may well be one
-            _move(chances, Mark.STRUCK, Mark.OTHER)
-        if other_ink_counts:
-            _move(chances, Mark.OTHER, Mark.CROSS)
-        if name in blacked_out:
-            _move(chances, Mark.SCRIBBLED, Mark.STRUCK)
-        chances = chances * _RARER / (chances @ _RARER)
-        odd = max(_TROUBLES, key=lambda mark: chances[mark])
-        unclear = float(chances[list(_TROUBLES)].sum())
-        crossed = float(chances[Mark.CROSS]) + unclear * _UNSEEN[1]
-        if chances[odd] <= 0.35:
-            trouble: Trouble | None = "blacked-out" if name in blacked_out else None
-            evidence[name] = Evidence({None: 1 - crossed, 1: crossed}, trouble)
-        elif odd is Mark.SCRIBBLED:
-            evidence[name] = Evidence({None: float(chances[odd])}, "scribbled")
-        else:
-            evidence[name] = Evidence({None: 1 - crossed, 1: crossed}, _TROUBLES[odd])
-    return evidence
+    for habit in habits:
+        if name in habit.but:
+            move(habit.mark, Mark.EMPTY)
+        elif habit.counts:
+            move(habit.mark, Mark.CROSS)
+        elif name in habit.cells:
+            move(habit.mark, Mark.EMPTY)
+    if name in PENALTY_BOXES:  # nobody skips a penalty, so a dash there may well be one
+        move(Mark.STRUCK, Mark.OTHER)
+    chances = chances * _RARER / (chances @ _RARER)
+    odd = max(_TROUBLES, key=lambda mark: chances[mark])
+    crossed = float(chances[Mark.CROSS] + UNSEEN * chances[list(_TROUBLES)].sum())
+    trouble = _TROUBLES[odd] if chances[odd] > TROUBLED else None
+    if trouble == "scribbled":  # a cross that was taken back, whatever the sums say
+        return Evidence({None: float(chances[odd])}, trouble)
+    return Evidence({None: 1 - crossed, 1: crossed}, trouble, float(chances[Mark.HIDDEN]))
 
 
-def _move(chances: np.ndarray, mark: Mark, to: Mark) -> None:
-    chances[to], chances[mark] = chances[to] + chances[mark], 0
+def _with_neighbours(sighting: Sighting, evidence: Mapping[str, Evidence]) -> dict[str, Evidence]:
+    layout = sighting.layout
+    places = dict(zip((cell.name for cell in layout.cells), layout.points, strict=True))
+    places |= {box: np.array([box.place, 2 * layout.heights[-1]]) for box in PENALTY_BOXES}
+    covers = [places[name] for name, each in evidence.items() if each.trouble == "covered"]
 
+    def is_beside(name: str) -> bool:
+        apart = np.linalg.norm(np.array(covers) - places[name], axis=1).min()
+        return bool(apart < (NEAR if evidence[name].cover > TRACE else BESIDE))
 
-def _blacked_out(sighting: Sighting, likeliest: dict[str, Mark]) -> set[str]:
-    """The scribbled numbers left of each row's last cross, if that is how this player skips."""
-    numbers = [cell for cell in sighting.layout.cells if cell.kind is Kind.NUMBER]
-    last_cross = {cell.row: cell.column for cell in numbers if likeliest[cell.name] is Mark.CROSS}
-    skipped = [
-        cell.name
-        for cell in numbers
-        if cell.column < last_cross.get(cell.row, 0) and likeliest[cell.name] is not Mark.CROSS
-    ]
-    scribbled: set[str] = {name for name in skipped if likeliest[name] is Mark.SCRIBBLED}
-    return scribbled if len(scribbled) >= max(3, 0.85 * len(skipped)) else set()
+    return {
+        name: replace(each, trouble="beside-cover")
+        if covers and not each.trouble and is_beside(name)
+        else each
+        for name, each in evidence.items()
+    }

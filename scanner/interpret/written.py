@@ -5,20 +5,21 @@ from collections.abc import Mapping
 from scanner.rules.score_line import fair_entries
 from scanner.rules.sheet import Sheet
 from scanner.vision.classify import Texts
-from scanner.vision.vocabulary import ILLEGIBLE
+from scanner.vision.vocabulary import COVERED, ILLEGIBLE
 
 SLIP = 0.004  # the chance that a box holds one particular wrong number, miscounted or misread
-LEGIBLE = 0.7
-# A box is taken to hold the right sum if that reading has at least this chance: players add up
-# better than the model reads. A right total all but proves the boxes before it.
-BENEFIT_OF_DOUBT = {"total": 0.01, "row": 0.002, "row under a right total": 0.00002}
+LEGIBLE = 0.5
+# A box that disagrees with the marks is left out if the right sum has at least this chance: players
+# add up better than the model reads. A right total all but proves the boxes before it.
+BENEFIT_OF_DOUBT = {"total": 0.02, "row": 0.004, "row under a right total": 0.00002}
+CLEARLY_LEGIBLE = 0.7
 
 
 def support(sheet: Sheet, line: Mapping[str, Texts]) -> float:
     """How likely the score line is to look as it does, if these are the marks."""
     fair, likelihood = fair_entries(sheet), 1.0
     for box, texts in line.items():
-        fitting = texts.get("", 0) + texts.get(ILLEGIBLE, 0)
+        fitting = texts.get("", 0) + texts.get(ILLEGIBLE, 0) + texts.get(COVERED, 0)
         for n in fair[box]:
             fitting += texts.get(str(n), 0) + (0 if n else texts.get("-", 0))
         likelihood *= SLIP + (1 - SLIP) * fitting
@@ -26,17 +27,17 @@ def support(sheet: Sheet, line: Mapping[str, Texts]) -> float:
 
 
 def legible_sums(sheet: Sheet, line: Mapping[str, Texts]) -> dict[str, int]:
+    """What the boxes say by their own ink. The marks can silence a box, but never reword it."""
     written: dict[str, int] = {}
     all_fair = fair_entries(sheet)
     for box in sorted(line, key=lambda box: box != "total"):
         texts = line[box]
         best = max(texts, key=lambda text: texts[text])
-        if best in ("", ILLEGIBLE, "-"):
+        if best in ("", ILLEGIBLE, COVERED, "-") or texts[best] < LEGIBLE:
             continue
-        fair = max(all_fair[box], key=lambda n: texts.get(str(n), 0))
+        fair = max(texts.get(str(n), 0) for n in all_fair[box])
         row = "row under a right total" if written.get("total") == sheet.total else "row"
-        if texts.get(str(fair), 0) >= BENEFIT_OF_DOUBT.get(box, BENEFIT_OF_DOUBT[row]):
-            written[box] = fair
-        elif texts[best] >= LEGIBLE:
+        doubtful = fair >= BENEFIT_OF_DOUBT.get(box, BENEFIT_OF_DOUBT[row])
+        if int(best) in all_fair[box] or (texts[best] >= CLEARLY_LEGIBLE and not doubtful):
             written[box] = int(best)
     return {box: written[box] for box in all_fair if box in written}

@@ -45,14 +45,14 @@ def _unclear(about: _About) -> str:
     if about.sheet.spaces[cell].written_in:
         first, second = (t("empty") if n is None else n for n in (read, about.rivals[0][0]))
         return t(
-            "{cell} could be {first} or {second}. It was scored as {first}.",
+            "{cell} could be {first} or {second}. It was read as {first}.",
             cell=capitalised(about.where),
             first=first,
             second=second,
         )
     if read:
-        return t("Is {cell} crossed? It was counted.", cell=about.where)
-    return t("Is {cell} crossed? It was not counted.", cell=about.where)
+        return t("Is {cell} crossed? It was read as crossed.", cell=about.where)
+    return t("Is {cell} crossed? It was read as empty.", cell=about.where)
 
 
 _WORDS: dict[str, Callable[[_About], str]] = {
@@ -60,11 +60,17 @@ _WORDS: dict[str, Callable[[_About], str]] = {
     "covered": lambda about: t(
         "Something covers {cells}. Check it, or clear the sheet and try again.", cells=about.where
     ),
+    "beside-cover": lambda about: t(
+        "Something lies right beside {cells}. Was it read right?", cells=about.where
+    ),
+    "lines": lambda _: t("This sheet is marked with lines, not crosses. Do these lines count?"),
+    "other-marks": lambda _: t("Several marks are not crosses. Do these marks count?"),
+    "scribbles": lambda _: t("Several cells are scribbled over. Do they count as crossed?"),
     "out-of-frame": lambda about: t(
         "The photo cuts off {cells}. Take one of the whole sheet.", cells=about.where
     ),
     "scribbled": lambda about: t(
-        "There is a scribble over {cells}, which was not counted.", cells=about.where
+        "There is a scribble over {cells}, which was not taken for a cross.", cells=about.where
     ),
     "blacked-out": lambda about: t(
         "Skipped numbers are blacked out, and were not counted: {cells}.", cells=about.where
@@ -73,7 +79,7 @@ _WORDS: dict[str, Callable[[_About], str]] = {
         "The mark on {cells} is not a cross. Does it count?", cells=about.where
     ),
     "illegible": lambda about: t(
-        "Nothing can be made out in {cells}: covered or scribbled over?", cells=about.where
+        "Nothing can be made out in {cells}. What does it say?", cells=about.where
     ),
     "penalties-not-found": lambda about: t(
         "The four penalty boxes were not all found. Is {penalties} the right count?",

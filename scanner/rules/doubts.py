@@ -1,18 +1,25 @@
 """Doubts about the photo: how they are settled, and what they mean for the rules' findings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scanner.errors import MalformedSheet
 
 from .cells import Cell
 from .doubt_words import worded
-from .findings import Finding, Severity
+from .findings import UNPLAYED, Finding, Severity
 from .sheet import Sheet
 
 Reading = tuple[int | None, ...]  # what each of a doubt's cells holds: 1 for a cross, or a number
 Answer = bool | int | Sequence[int | None]
 
+# The chance of a wrong total that is left unasked, over the whole sheet. Most sheets have far less.
+# Once a player is being asked anyway, another question costs little.
+RISK, RISK_WHILE_ASKING = 0.02, 0.008
+REAL_DOUBT = 0.05  # the chance from which a rival that makes or undoes a breach is asked about
+
+# What these cells hold cannot be seen, so their rivals are only suggestions.
+_UNSEEN = ("covered", "beside-cover", "out-of-frame", "illegible")
 # Whoever corrects one of these doubts' cells has looked at them all.
 _ABOUT_THE_COUNT = ("penalties-not-found", "lone-last-penalty")
 
@@ -98,20 +105,82 @@ def what_stands(sheet: Sheet, doubt: Doubt) -> Doubt | None:
     )
 
 
-def judge(sheet: Sheet, doubts: Sequence[Doubt]) -> list[Finding]:
-    """The doubts, and then what the rules find in the light of them."""
+def judge(sheet: Sheet, doubts: Sequence[Doubt], disputed: Collection[str] = ()) -> list[Finding]:
+    """The doubts, and then what the rules find in the light of them.
+
+    `disputed` are the rows whose written sums differ from what was read in them.
+    """
+    doubts = weighed(sheet, doubts)
     questions = [doubt for doubt in doubts if doubt.severity == "review"]
-    return [*doubts, *(_if_read_right(finding, questions) for finding in sheet.findings())]
+    findings = [each for each in sheet.findings() if not (questions and each is UNPLAYED)]
+    return [*doubts, *(_if_read_right(sheet, finding, questions, disputed) for finding in findings)]
 
 
-def _if_read_right(finding: Finding, questions: Sequence[Doubt]) -> Finding:
-    """Nobody is accused on a guess: not from a doubtful row, nor from a poor photo."""
-    in_doubt = any(not each.cells or _colours(finding) & _colours(each) for each in questions)
-    if finding.severity == "impossible" and (in_doubt or len(questions) >= 3):
+def weighed(sheet: Sheet, doubts: Sequence[Doubt]) -> list[Doubt]:
+    """Makes questions of the fewest doubts that leave the total safe, and notes of the rest."""
+    stakes = {
+        index: _stake(sheet, doubt)
+        for index, doubt in enumerate(doubts)
+        if doubt.rivals and doubt.code not in _UNSEEN
+    }
+    # A question stands for as long as it can matter, so none vanishes as another is answered.
+    asked = {i for i, d in enumerate(doubts) if d.severity == "review" and stakes.get(i, 1)}
+    left = sorted(stakes.keys() - asked, key=stakes.__getitem__)
+    while sum(stakes[index] for index in left) > (RISK_WHILE_ASKING if asked else RISK):
+        asked.add(left.pop())
+    return [
+        replace(doubt, severity="review" if index in asked else "note")
+        for index, doubt in enumerate(doubts)
+    ]
+
+
+def _stake(sheet: Sheet, doubt: Doubt) -> float:
+    """The chance that the doubt hides another total, or the answer to "is this sheet legal?"."""
+    total, breaches = sheet.total, _breaches(sheet)
+    wrong_total = wrong_verdict = 0.0
+    for other, chance in _rival_sheets(sheet, doubt):
+        if _breaches(other) != breaches:
+            wrong_verdict += chance
+        if other.total != total:
+            wrong_total += chance
+    return max(wrong_total, wrong_verdict if wrong_verdict >= REAL_DOUBT else 0)
+
+
+def _if_read_right(
+    sheet: Sheet, finding: Finding, questions: Sequence[Doubt], disputed: Collection[str]
+) -> Finding:
+    """Nobody is accused on a guess."""
+    if finding.severity != "impossible":
+        return finding
+    in_dispute = any(cell.row in disputed for cell in finding.cells)
+    if in_dispute or _could_be_undone(sheet, finding, questions):
         args = {**(finding.args or {}), "if_read_right": True}
         return replace(finding, severity="review", args=args)
     return finding
 
 
-def _colours(finding: Finding) -> set[str]:
-    return {colour for cell in finding.cells for colour in cell.colours}
+def _could_be_undone(sheet: Sheet, breach: Finding, questions: Sequence[Doubt]) -> bool:
+    if any(not each.cells or each.code == "retake" for each in questions):
+        return True
+    spaces = sheet.spaces
+    answers: list[dict[str, int | None]] = []
+    for each in questions:
+        answers += [dict(zip(each.cells, rival.read, strict=True)) for rival in each.rivals]
+        if each.code in _UNSEEN or not each.rivals:  # then its cells may hold anything
+            crossed = [
+                cell for cell in each.cells if cell in spaces and not spaces[cell].written_in
+            ]
+            answers += [dict.fromkeys(each.cells), dict.fromkeys(crossed, 1)]
+    # It may take several answers: a row can lack two of its five crosses.
+    marked: dict[str, int | None] = {c: 1 for each in answers for c in each if each[c] == 1}
+    key = breach.code, breach.cells
+    return any(key not in _breaches(sheet.with_cells(answer)) for answer in [*answers, marked])
+
+
+def _rival_sheets(sheet: Sheet, doubt: Doubt) -> Iterator[tuple[Sheet, float]]:
+    for rival in doubt.rivals:
+        yield sheet.with_cells(dict(zip(doubt.cells, rival.read, strict=True))), rival.chance
+
+
+def _breaches(sheet: Sheet) -> set[tuple[str, tuple[Cell, ...]]]:
+    return {(each.code, each.cells) for each in sheet.findings() if each.severity == "impossible"}

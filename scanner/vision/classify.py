@@ -1,6 +1,6 @@
 """Reads the contents of boxes with the mark model and the number model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -15,12 +15,12 @@ from .deskew import crop
 
 # The outputs are divided by these, since the models are too sure of what they have never seen.
 # `python -m benchmarks.accuracy calibration` measures them.
-MARK_TEMPERATURE = 1.25
-NUMBER_TEMPERATURE = 1.2
-MOST_SECOND_LOOKS = 8
+MARK_TEMPERATURE = 1.0
+NUMBER_TEMPERATURE = 1.0
+MOST_SECOND_LOOKS, SURE_LOOK, COMPANY = 6, 0.99, 8
 
 # Everything that the number model may read. Each text's beginnings are texts too.
-TEXTS = ("", v.ILLEGIBLE, "-", *map(str, range(-20, 1000)))
+TEXTS = ("", v.ILLEGIBLE, v.COVERED, "-", *map(str, range(-20, 1000)))
 _LAST = np.array([v.SYMBOLS.index(text[-1]) + 1 if text else 0 for text in TEXTS])
 _INDEX = {text: i for i, text in enumerate(TEXTS)}
 _BEGINNING = np.array([_INDEX[text[:-1]] for text in TEXTS])
@@ -34,19 +34,24 @@ Texts = dict[str, float]  # each possible text's probability
 class MarkReading:
     mark: Floats  # probabilities, by Mark
     printed: Floats  # probabilities, in the order of PRINTED
+    decor: Floats  # probabilities, by Decor
     colour: Floats  # the shares of red, green and blue, which shadows leave alone
 
 
-def read_marks(flat: Image, boxes: Mapping[str, Box]) -> dict[str, MarkReading]:
+def read_marks(
+    flat: Image, boxes: Mapping[str, Box], margins: Sequence[Box]
+) -> tuple[dict[str, MarkReading], Floats]:
+    """Each box's reading, and the chance that something else is printed in each of the margins."""
     if not boxes:
-        return {}
-    crops = crop(flat, map(v.around_mark, boxes.values()), v.MARK_CROP)
-    mark, printed = np.split(runtime.run("marks", crops[None])[0], [len(v.Mark)], axis=1)
-    mark /= MARK_TEMPERATURE
+        return {}, np.zeros(0)
+    crops = crop(flat, [*map(v.around_mark, boxes.values()), *margins], v.MARK_CROP)
+    logits = runtime.run("marks", crops[None])[0]
+    mark, printed, decor = np.split(logits, [len(v.Mark), -len(v.Decor)], axis=1)
+    mark, printed, decor = map(runtime.softmax, (mark / MARK_TEMPERATURE, printed, decor))
     colours = np.array([cv2.mean(each[5:-5, 5:-5])[:3] for each in crops]) + 1
     colours /= colours.sum(axis=1, keepdims=True)
-    readings = map(MarkReading, runtime.softmax(mark), runtime.softmax(printed), colours)
-    return dict(zip(boxes, readings, strict=True))
+    readings = map(MarkReading, mark, printed, decor, colours)
+    return dict(zip(boxes, readings, strict=False)), decor[len(boxes) :, v.Decor.EXTRA]
 
 
 def read_numbers(flat: Image, boxes: Mapping[str, Box]) -> dict[str, Texts]:
@@ -60,7 +65,7 @@ def _read_texts(
     flat: Image, boxes: Mapping[str, Box], size: tuple[int, int], count: int
 ) -> dict[str, Texts]:
     def look(windows: list[Box]) -> Floats:
-        columns = runtime.softmax(runtime.run("numbers", crop(flat, windows, size)))
+        columns = runtime.softmax(runtime.run("numbers", crop(flat, windows, size)[None])[0])
         return np.asarray(np.log(text_chances(columns, count) + 1e-30))
 
     if not boxes:
@@ -69,13 +74,16 @@ def _read_texts(
     logits = look(windows)
     # The least sure readings are averaged with a closer and a wider look.
     sureness = runtime.softmax(logits).max(axis=1)
-    if unsure := [i for i in np.argsort(sureness)[:MOST_SECOND_LOOKS] if sureness[i] < 0.99]:
+    if unsure := [i for i in np.argsort(sureness)[:MOST_SECOND_LOOKS] if sureness[i] < SURE_LOOK]:
         zoomed = [
             Box(x, y, width * zoom, height * zoom)
             for zoom in (0.88, 1.12)
             for x, y, width, height in (windows[i] for i in unsure)
         ]
-        logits[unsure] = (logits[unsure] + sum(np.split(look(zoomed), 2))) / 3
+        # The clearest writing comes along, to show the model this hand and pen.
+        clearest = [windows[i] for i in np.argsort(logits[:, 0])[:COMPANY] if i not in unsure]
+        again = look(zoomed + clearest)[: len(zoomed)]
+        logits[unsure] = (logits[unsure] + sum(np.split(again, 2))) / 3
     return {
         name: {TEXTS[i]: float(row[i]) for i in np.flatnonzero(row > 1e-6)}
         for name, row in zip(boxes, runtime.softmax(logits / NUMBER_TEMPERATURE), strict=True)

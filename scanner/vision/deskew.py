@@ -43,23 +43,6 @@ def deskew(photo: Image, to_photo: Floats, layout: Layout) -> Image:
     )
 
 
-def unbend(flat: Image, straight: Floats, seen: Floats) -> Image:
-    """Flattens curled paper, by moving the cells from where they are `seen` into line."""
-    from skimage.transform import ThinPlateSplineTransform  # slow to import, and seldom needed
-
-    spline = ThinPlateSplineTransform.from_estimate(straight, seen)
-    if not spline:
-        return flat
-    height, width = flat.shape[:2]
-    mesh = np.mgrid[7.5:height:16, 7.5:width:16][::-1].transpose(1, 2, 0)
-    shift = spline(mesh.reshape(-1, 2)).reshape(mesh.shape) - mesh
-    sources = cv2.resize(shift, (width, height)) + np.mgrid[:height, :width][::-1].transpose(
-        1, 2, 0
-    )
-    x, y = cv2.split(sources.astype(np.float32))
-    return cv2.remap(flat, x, y, cv2.INTER_LINEAR, borderValue=OUTSIDE)
-
-
 def crop(flat: Image, boxes: Iterable[Box], size: tuple[int, int]) -> Image:
     """Cuts out each box at the given width and height, as one (n, height, width, 3) batch."""
     crops = []

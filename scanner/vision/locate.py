@@ -13,19 +13,19 @@ from . import vocabulary as v
 from .deskew import OUTSIDE
 
 GRID = slice(0, Kind.PENALTY)
-MOST_PEAKS = 700  # a dozen sheets' worth; more means a page of something else
+MOST_PEAKS = 900  # a dozen of the largest sheets
 
 
 @dataclass(frozen=True)
 class Peaks:
     """Parallel arrays, strongest peak first. Lengths are in pixels."""
 
-    points: Floats
-    strength: Floats  # 0 to 1
-    kinds: Floats  # the heat of each Kind
-    along: Floats  # the step to the next cell in the row, one way or the other
-    across: Floats  # the step to the next row: a clockwise turn from `along`
-    sizes: Floats  # meaningful in a flat only
+    points: Floats  # (n, 2)
+    strength: Floats  # (n,), from 0 to 1
+    kinds: Floats  # (n, Kind), the heat of each
+    along: Floats  # (n, 2), the step to the next cell in the row, one way or the other
+    across: Floats  # (n, 2), the step to the next row: a clockwise turn from `along`
+    sizes: Floats  # (n, 2), width and height; meaningful in a flat only
 
     def __len__(self) -> int:
         return len(self.points)

@@ -24,6 +24,12 @@ def run(model: str, images: Image) -> Floats:
     return np.asarray(_session(model).run(None, {"images": evenly_lit(images)})[0])
 
 
+def load() -> None:
+    """Loads every model now, and not when it is first needed."""
+    for model in ("locator", "marks", "numbers"):
+        _session(model)
+
+
 def softmax(logits: Floats) -> Floats:
     weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

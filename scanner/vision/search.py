@@ -1,6 +1,7 @@
 """Finds every sheet in a photo, looking no closer than it must."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import cv2
@@ -16,26 +17,48 @@ from .verify import Verdict
 
 # The search sizes, as the side of a square of the same area, in the order they are tried.
 FIRST_LOOK, CLOSER, FARTHER, CLOSEST = 288, 704, 208, 1150
+LONGEST_SIDE, MOST_ZOOM = 4096, 2  # of a search picture: in pixels, and beside the photo
+# Pitches, in pixels.
 SMALL_PITCH = 11.5  # cells that look this small may have smaller neighbours, unseen
 EASY_PITCH = 19  # which a closer look aims for, when the first has shown the size
-READABLE_PITCH = 40
-MOST_GRIDS = 16
+READABLE_PITCH = 40  # which the photo is decoded for, if it has the pixels
+CELL_HEAT, CLEAR_HEAT = 0.25, 0.4  # of a peak that may be a cell, and of one that must be explained
+LEFT_OVER = 6  # so many unexplained cells may be another sheet
+SAME_SHEET = 0.1  # grids that share this much of the smaller one's area
+MOST_SHEETS = 12  # in one photo: beyond that, some may be missed
+MOST_GRIDS = MOST_SHEETS + 4
 
 
 def find_sheets(photo: Photo) -> list[Sighting]:
     """The sheets, readable or not, in reading order."""
+    sightings = _search(photo)
+    if not _sure(sightings):  # front cameras save mirror images
+        mirror = Photo(photo.width, photo.height, lambda zoom: cv2.flip(photo.at_least(zoom), 1))
+        mirrored = _search(mirror)
+        if _sure(mirrored) or (_any_read(mirrored) and not _any_read(sightings)):
+            sightings = [_mirrored_back(each, photo.width) for each in mirrored]
+    return _in_reading_order(sightings)
+
+
+def _mirrored_back(sighting: Sighting, width: int) -> Sighting:
+    flip = np.array([[-1, 0, width - 1], [0, 1, 0], [0, 0, 1]], np.float32)
+    corners, grid = project(flip, sighting.corners), project(flip, sighting.grid)
+    return replace(sighting, corners=corners, grid=grid, to_photo=flip @ sighting.to_photo)
+
+
+def _search(photo: Photo) -> list[Sighting]:
     sightings: list[Sighting] = []
     smallest = 0.0  # the least pitch at the first look, if that was too small to go on
     for side in (FIRST_LOOK, CLOSER, FARTHER, CLOSEST):
         zoom = side / np.sqrt(photo.width * photo.height)
-        zoom = min(zoom, 4096 / max(photo.width, photo.height))
+        zoom = min(zoom, LONGEST_SIDE / max(photo.width, photo.height))
         if side == CLOSER and smallest:
             zoom = min(zoom, EASY_PITCH / smallest)
-        if (side == FARTHER and _any_read(sightings)) or (side > FIRST_LOOK and zoom > 2):
+        if (side == FARTHER and _any_read(sightings)) or (side > FIRST_LOOK and zoom > MOST_ZOOM):
             continue
         image = photo.at_least(zoom)
         small = resized(image, zoom * photo.width / image.shape[1])
-        peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, 0.25)
+        peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, CELL_HEAT)
         grids = list(islice(fit_grids(peaks), MOST_GRIDS))
         too_small = zoom <= 1 and any(fit.pitch * zoom < SMALL_PITCH for fit, _ in grids)
         if too_small and side == FIRST_LOOK:
@@ -46,7 +69,11 @@ def find_sheets(photo: Photo) -> list[Sighting]:
         enough = _any_read(sightings) and not too_small
         if enough and (side != FIRST_LOOK or _explain(sightings, peaks)):
             break
-    return _in_reading_order(sightings)
+    return sightings
+
+
+def _sure(sightings: list[Sighting]) -> bool:
+    return any(each.verdict is Verdict.SHEET for each in sightings)
 
 
 def _any_read(sightings: list[Sighting]) -> bool:
@@ -55,9 +82,9 @@ def _any_read(sightings: list[Sighting]) -> bool:
 
 def _explain(sightings: list[Sighting], peaks: Peaks) -> bool:
     """Whether these are all sure sheets, with no cells left over to suggest another."""
-    clear = peaks.points[peaks.strength > 0.4]
+    clear = peaks.points[peaks.strength > CLEAR_HEAT]
     left_over = ~np.any([_inside(each, clear) for each in sightings], axis=0)
-    return left_over.sum() < 6 and all(each.verdict is Verdict.SHEET for each in sightings)
+    return left_over.sum() < LEFT_OVER and all(each.verdict is Verdict.SHEET for each in sightings)
 
 
 def _with_sheet(
@@ -86,17 +113,19 @@ def _with_sheet(
 def _refits(failed: Sighting) -> Iterator[Fit]:
     """A grid fitted askew, or a column out, is easily put right on its own flat."""
     if failed.verdict is not Verdict.NO_SHEET:
-        peaks = HeatMaps(halve(failed.flat), zoom=2).peaks(GRID, 0.25)
+        peaks = HeatMaps(halve(failed.flat), zoom=2).peaks(GRID, CELL_HEAT)
         for fit, _ in islice(fit_grids(peaks), 1):
             yield Fit(fit.layout, failed.to_photo @ fit.to_photo)
 
 
 def _overlap(one: Floats, other: Floats) -> bool:
+    """Takes the corners of two convex outlines."""
     shared, _ = cv2.intersectConvexConvex(one, other)
-    return shared > 0.1 * min(cv2.contourArea(one), cv2.contourArea(other))
+    return shared > SAME_SHEET * min(cv2.contourArea(one), cv2.contourArea(other))
 
 
 def _inside(sighting: Sighting, points: Floats) -> Floats:
+    """Which of the (n, 2) points lie on the sheet."""
     outline = sighting.corners
     return np.array([cv2.pointPolygonTest(outline, p, False) >= 0 for p in points.tolist()], bool)
 

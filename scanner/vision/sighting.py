@@ -1,6 +1,7 @@
 """Everything that vision can say about one sheet in a photo."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -9,11 +10,13 @@ from scanner.geometry.layouts import WRITTEN_IN, Layout
 
 from .boxes import Boxes, find_boxes
 from .classify import MarkReading, Texts, read_marks, read_numbers
-from .deskew import PITCH, TO_FLAT, deskew, unbend
+from .curl import flattened
+from .deskew import PITCH, TO_FLAT, deskew
 from .lattice import Fit
 from .verify import Verdict, verify
+from .vocabulary import around_grid
 
-BENT = 0.33 * PITCH  # cells this far out of line may have neighbours too far out to be found
+CORE = 0.3  # of a box's size, either way from its centre: the part that must be in the photo
 
 
 @dataclass(frozen=True)
@@ -35,25 +38,22 @@ def examine(image: Image, fit: Fit, zoom: float) -> Sighting:
     to_photo = fit.to_photo @ np.linalg.inv(TO_FLAT)
     to_image = zooming(zoom) @ to_photo
     flat = deskew(image, zooming(zoom) @ fit.to_photo, fit.layout)
-    boxes = find_boxes(flat, fit.layout)
-    found = boxes.kinds.any(axis=1)
-    straight = project(TO_FLAT, fit.layout.points)[found]
-    seen = np.array(list(boxes.cells.values()))[found, :2]
-    if found.mean() > 0.7 and (np.linalg.norm(seen - straight, axis=1) > BENT).sum() >= 4:
-        flat = unbend(flat, straight, seen)
-        boxes = find_boxes(flat, fit.layout)
+    flat, boxes = flattened(flat, fit.layout)
 
-    places = np.array(list(boxes.all.values()))
+    places = np.array(list(boxes.all.values()))  # (boxes, 4)
     out_of_frame = np.zeros(len(places), bool)
-    for corner in ((-0.3, -0.3), (0.3, -0.3), (0.3, 0.3), (-0.3, 0.3)):
+    for corner in product((-CORE, CORE), repeat=2):
         points = project(to_image, places[:, :2] + places[:, 2:] * corner)
         out_of_frame |= ((points < 0) | (points > image.shape[1::-1])).any(axis=1)
     cut = frozenset(name for name, out in zip(boxes.all, out_of_frame, strict=True) if out)
 
     written_in = {c.name: boxes.cells[c.name] for c in fit.layout.cells if c.kind in WRITTEN_IN}
     crossed_in = {name: box for name, box in boxes.cells.items() if name not in written_in}
-    marks = read_marks(flat, crossed_in | boxes.penalties)
-    layout, verdict = verify(fit.layout, boxes, marks, cut)
+    around = around_grid(project(TO_FLAT, fit.layout.points)) if crossed_in else []
+    marks, margins = read_marks(flat, crossed_in | boxes.penalties, around)
+    layout, verdict = verify(fit.layout, boxes, marks, margins, cut)
+    if layout.sums != fit.layout.sums:  # this variant has a longer score line
+        boxes = replace(boxes, sums=find_boxes(flat, layout).sums)
     numbers = read_numbers(flat, written_in | boxes.sums) if verdict.readable else {}
 
     def outline(places: Floats, margin: float) -> Floats:

@@ -6,13 +6,32 @@ from enum import Enum
 import numpy as np
 
 from scanner.geometry.arrays import Floats, median
-from scanner.geometry.layouts import LAYOUTS, Kind, Layout
+from scanner.geometry.layouts import LAYOUTS, Kind, Layout, layout_of
 
 from .boxes import Boxes
 from .classify import MarkReading
+from .pads import is_strange, which_pad
 from .vocabulary import PRINTED, Mark
 
+KIND_HEAT = 0.35  # a cell is found if the locator gives its own kind this much
+# Shares of a grid's cells.
+FOUND_IN_FRAME, FOUND_OF_ALL = 0.55, 0.33  # with fewer found, it is no sheet
+IN_FRAME = 0.7  # with fewer in the photo, it is not read
+WHOLE = 0.95  # with fewer in the photo, strange print may just be a grid that is fitted askew
+FOUND_SHAPES = 0.65  # with fewer of Qwinto's found, it is too unclear to read
+CONTRADICTING, AGREEING = 1 / 4, 1 / 2  # numerals: too many for this variant; too few to be sure
+# Chances of a cell's numeral.
+AGREES = 0.4  # the expected one
+CONTRADICTS = (0.01, 0.9)  # the expected one at most, and another at least
+FLOOR = 0.01  # added to each, so that one odd numeral cannot choose the variant
+HIDDEN = 0.5  # from this chance of a cover, the numeral is not looked at
 COLOURLESS = 0.025  # a coloured pen on a black-and-white sheet varies its cells less than this
+# Counts of cells.
+STRAYS = 3  # that make any sheet unfamiliar
+ODD_SHAPES = 2  # strays or misplaced pentagons that make a Qwinto sheet unfamiliar
+MOST_MISSING = 5  # likewise
+MANY_STRAYS, FEWEST_PENTAGONS = 5, 2  # beyond which it is no Qwinto sheet at all
+PENTAGON_HEAT = 0.5
 
 
 class Verdict(Enum):
@@ -31,39 +50,50 @@ class Verdict(Enum):
 
 
 def verify(
-    layout: Layout, boxes: Boxes, marks: Mapping[str, MarkReading], out_of_frame: frozenset[str]
+    layout: Layout,
+    boxes: Boxes,
+    marks: Mapping[str, MarkReading],
+    margins: Floats,
+    out_of_frame: frozenset[str],
 ) -> tuple[Layout, Verdict]:
     in_frame = np.array([cell.name not in out_of_frame for cell in layout.cells])
     own_kind = boxes.kinds[np.arange(len(layout.cells)), [cell.kind for cell in layout.cells]]
-    found = (own_kind > 0.35) & in_frame
-    if found.sum() < max(0.55 * in_frame.sum(), 0.33 * len(found)):
+    found = (own_kind > KIND_HEAT) & in_frame
+    if found.sum() < max(FOUND_IN_FRAME * in_frame.sum(), FOUND_OF_ALL * len(found)):
         return layout, Verdict.NO_SHEET
+    known = True
     if any(cell.printed for cell in layout.cells):
+        # Of variants with the same numerals and colours, the first is the one without frames.
         variants = [each for each in LAYOUTS if each.grid == layout.grid]
         layout = max(variants, key=lambda variant: _likelihood(variant, marks))
         verdict = _check_print(layout, marks, out_of_frame)
+        pad, known = which_pad(layout.variant, marks, margins)
+        if pad.variant != layout.variant:
+            layout = layout_of(layout.game, pad.variant, pad.zigzag)
     else:
         verdict = _check_shapes(layout, boxes, found, in_frame)
-    if in_frame.mean() < 0.7 or (verdict is Verdict.UNSUPPORTED and in_frame.mean() < 0.95):
-        return layout, Verdict.CUT_OFF
-    if verdict is Verdict.SHEET and boxes.strays >= 3:
-        return layout, Verdict.UNFAMILIAR
+    if in_frame.mean() < (WHOLE if verdict is Verdict.UNSUPPORTED else IN_FRAME):
+        verdict = Verdict.CUT_OFF
+    elif verdict is Verdict.UNCLEAR and is_strange(marks):
+        verdict = Verdict.UNSUPPORTED
+    elif verdict is Verdict.SHEET and (boxes.strays >= STRAYS or not known):
+        verdict = Verdict.UNFAMILIAR
     return layout, verdict
 
 
 def _likelihood(layout: Layout, marks: Mapping[str, MarkReading]) -> float:
     print_fits = [marks[cell.name].printed[PRINTED.index(cell.printed)] for cell in layout.cells]
     colours_fit = layout.mixed_colours == _colours_are_mixed(layout, marks)
-    return float(np.log(np.add(print_fits, 0.01)).sum()) + colours_fit
+    return float(np.log(np.add(print_fits, FLOOR)).sum()) + colours_fit
 
 
 def _colours_are_mixed(layout: Layout, marks: Mapping[str, MarkReading]) -> bool:
-    """Whether colours change along the rows about as much as over the whole sheet."""
+    """Whether colours change along the rows at least half as much as over the whole sheet."""
     numbers = [cell for cell in layout.cells if cell.kind is Kind.NUMBER]
-    colours = np.array([marks[cell.name].colour for cell in numbers])
+    colours = np.array([marks[cell.name].colour for cell in numbers])  # (numbers, 3)
     rows = np.array([cell.row for cell in numbers])
     along_rows = median(np.array([colours[rows == row].var(axis=0).sum() for row in set(rows)]))
-    return bool(along_rows > max(0.5 * colours.var(axis=0).sum(), COLOURLESS**2))
+    return bool(along_rows > max(colours.var(axis=0).sum() / 2, COLOURLESS**2))
 
 
 def _check_print(
@@ -72,15 +102,15 @@ def _check_print(
     agreeing = contradicting = locks = 0
     for cell in layout.cells:
         reading = marks[cell.name]
-        if cell.name not in out_of_frame and reading.mark[Mark.HIDDEN] < 0.5:
+        if cell.name not in out_of_frame and reading.mark[Mark.HIDDEN] < HIDDEN:
             expected = reading.printed[PRINTED.index(cell.printed)]
-            agreeing += expected > 0.4
-            locks += expected > 0.4 and cell.kind is Kind.LOCK
-            if expected < 0.01 and reading.printed[1:].max() > 0.9:
+            agreeing += expected > AGREES
+            locks += expected > AGREES and cell.kind is Kind.LOCK
+            if expected < CONTRADICTS[0] and reading.printed[1:].max() > CONTRADICTS[1]:
                 contradicting += 1 - reading.mark[Mark.CROSS] / 2  # a stroke can change a numeral
-    if contradicting > len(layout.cells) / 4:
+    if contradicting > CONTRADICTING * len(layout.cells):
         return Verdict.UNSUPPORTED
-    if agreeing < len(layout.cells) / 2:
+    if agreeing < AGREEING * len(layout.cells):
         return Verdict.UNCLEAR
     if not locks:
         return Verdict.UNSUPPORTED
@@ -89,12 +119,15 @@ def _check_print(
 
 
 def _check_shapes(layout: Layout, boxes: Boxes, found: Floats, in_frame: Floats) -> Verdict:
-    """With nothing printed in the cells, the pentagons and the gaps identify the sheet."""
+    """With nothing printed in the cells, the pentagons and the gaps identify the sheet.
+
+    `found` and `in_frame` are (cells,).
+    """
     pentagons = np.array([cell.kind is Kind.PENTAGON for cell in layout.cells])
-    if boxes.strays >= 5 or (found & pentagons).sum() < 2:
+    if boxes.strays >= MANY_STRAYS or (found & pentagons).sum() < FEWEST_PENTAGONS:
         return Verdict.NO_SHEET
-    if found.mean() < 0.65:
+    if found.mean() < FOUND_SHAPES:
         return Verdict.UNCLEAR
-    misplaced = (boxes.kinds[~pentagons, Kind.PENTAGON] > 0.5).sum()
-    odd = misplaced >= 2 or boxes.strays >= 2 or (in_frame & ~found).sum() > 5
+    misplaced = (boxes.kinds[~pentagons, Kind.PENTAGON] > PENTAGON_HEAT).sum()
+    odd = max(misplaced, boxes.strays) >= ODD_SHAPES or (in_frame & ~found).sum() > MOST_MISSING
     return Verdict.UNFAMILIAR if odd else Verdict.SHEET

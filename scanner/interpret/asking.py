@@ -1,0 +1,90 @@
+"""Lists what is doubtful about a reading. The rules then say which doubts are worth a question."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from scanner.rules.cells import PENALTY_BOXES
+from scanner.rules.doubts import REAL_DOUBT, RISK, Doubt, Rival, doubt, weighed
+from scanner.rules.sheet import Sheet
+from scanner.vision.sighting import Sighting
+from scanner.vision.verify import Verdict
+
+from .evidence import UNSEEN, Chances, Evidence
+from .habits import Habit
+
+MOST_RIVALS, FAINTEST_RIVAL = 4, 0.0003
+CLEAR_INK = 0.9
+MOST_QUESTIONS = 10  # more take longer than another photo, or than adding up by hand
+MOST_ERRORS = (
+    2.5  # expected among the cells in view: with more, even the sure ones cannot be trusted
+)
+
+
+def doubts_about(
+    sheet: Sheet,
+    sighting: Sighting,
+    evidence: Mapping[str, Evidence],
+    habits: Sequence[Habit],
+    chances: Mapping[str, Chances],
+) -> list[Doubt]:
+    """`chances` are each cell's, once the rules and the written sums are taken into account."""
+    held = sheet.cells()
+    doubts = [*_about_the_print(sheet, sighting), *_about_habits(sheet, habits)]
+    asked = {cell for each in doubts if each.severity == "review" for cell in each.cells}
+    errors = 0.0
+    for name, each in evidence.items():
+        if name in asked:
+            continue
+        rivals = _rivals(held[name], _not_overruled(held[name], each.chances, chances[name]))
+        if each.trouble:
+            if name not in sighting.numbers:
+                rivals = [Rival((None if held[name] else 1,), UNSEEN)]
+            doubts.append(doubt(sheet, each.trouble, name, rivals=rivals))
+        elif rivals:
+            doubts.append(doubt(sheet, "unclear", name, severity="note", rivals=rivals))
+        if each.trouble in (None, "illegible"):
+            errors += 1 - chances[name][held[name]]
+    doubts = weighed(sheet, doubts)
+    questions = [each for each in doubts if each.severity == "review"]
+    if len(questions) > MOST_QUESTIONS or errors > MOST_ERRORS:
+        # Another photo cannot cure a pad that is not known, so that doubt stays.
+        unfamiliar = [each for each in questions if each.code == "unfamiliar-sheet"]
+        return [doubt(sheet, "retake", *held), *unfamiliar]
+    # A faint doubt that is not worth a question now will not be after a correction either.
+    return [each for each in doubts if each.severity == "review" or _chance(each) >= RISK]
+
+
+def _chance(doubt: Doubt) -> float:
+    return sum(rival.chance for rival in doubt.rivals) if doubt.code == "unclear" else 1
+
+
+def _not_overruled(read: int | None, ink: Chances, chances: Chances) -> Chances:
+    """The rules and the sums may choose between readings, but not quietly mend a clear one."""
+    clear = {value: REAL_DOUBT for value in ink if value != read and ink[value] > CLEAR_INK}
+    return {value: max(chances.get(value, 0), clear.get(value, 0)) for value in (*chances, *clear)}
+
+
+def _rivals(read: int | None, chances: Chances) -> list[Rival]:
+    others = sorted((value for value in chances if value != read), key=lambda n: -chances[n])
+    likely = (value for value in others[:MOST_RIVALS] if chances[value] >= FAINTEST_RIVAL)
+    return [Rival((value,), round(chances[value], 4)) for value in likely]
+
+
+def _about_the_print(sheet: Sheet, sighting: Sighting) -> Iterator[Doubt]:
+    if sighting.verdict is Verdict.UNFAMILIAR:
+        yield doubt(sheet, "unfamiliar-sheet")
+    if not sighting.boxes.penalties_sure:
+        yield doubt(sheet, "penalties-not-found", *PENALTY_BOXES)
+    elif tuple(sheet.penalty_boxes) == (len(PENALTY_BOXES),):
+        yield doubt(sheet, "lone-last-penalty", *PENALTY_BOXES)
+
+
+def _about_habits(sheet: Sheet, habits: Sequence[Habit]) -> Iterator[Doubt]:
+    held = sheet.cells()
+    for habit in habits:
+        # A cell that the sums or its own ink took out of the habit is doubted on its own.
+        cells = [cell for cell in habit.cells if bool(held[cell]) == habit.counts]
+        if cells and habit.code == "blacked-out":
+            yield doubt(sheet, habit.code, *cells, severity="note")
+        elif cells and habit.code:
+            opposite = Rival((None if habit.counts else 1,) * len(cells), UNSEEN)
+            yield doubt(sheet, habit.code, *cells, rivals=[opposite])

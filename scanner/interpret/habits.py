@@ -1,0 +1,69 @@
+"""What a player's marks mean, going by how the rest of their sheet is marked."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from scanner.geometry.layouts import Kind, Layout
+from scanner.rules.variants import VARIANTS
+from scanner.vision.vocabulary import Mark
+
+HABIT = 3  # so many marks of one kind are no accident
+OUTNUMBER = 3  # times as many as the crosses, which are then misread marks of that kind
+ALL_SKIPPED = 0.85  # the share of the skipped numbers that a player who blacks them out has done
+
+
+@dataclass(frozen=True)
+class Habit:
+    mark: Mark
+    cells: list[str]
+    counts: bool
+    code: str | None = None  # of the finding that says so, or asks
+    but: Collection[str] = ()  # cells where the mark does not count, although the habit does
+
+
+def habits_of(layout: Layout, marks: Mapping[str, Mark]) -> list[Habit]:
+    """`marks` has each cell's likeliest. An odd mark that is in no habit is asked about alone."""
+    in_rows = Counter(marks[cell.name] for cell in layout.cells if cell.name in marks)
+    crosses = in_rows[Mark.CROSS]
+
+    def cells(mark: Mark) -> list[str]:
+        return [name for name, each in marks.items() if each is mark]
+
+    habits = []
+    for mark, code in ((Mark.OTHER, "other-marks"), (Mark.SCRIBBLED, "scribbles")):
+        if in_rows[mark] >= max(HABIT, OUTNUMBER * crosses):
+            habits.append(Habit(mark, cells(mark), counts=True, but=_open_locks(layout, marks)))
+        elif mark is Mark.SCRIBBLED and (skipped := _blacked_out(layout, marks)):
+            habits.append(Habit(mark, skipped, False, "blacked-out"))
+        elif len(cells(mark)) >= HABIT:
+            habits.append(Habit(mark, cells(mark), in_rows[mark] > 2 * crosses, code))
+    # Lines beside crosses mean "skipped". With next to nothing beside them, they may be crosses.
+    others = crosses + sum(len(habit.cells) for habit in habits if habit.counts)
+    if in_rows[Mark.STRUCK] > 2 * OUTNUMBER * others:
+        habits.append(Habit(Mark.STRUCK, cells(Mark.STRUCK), True, "lines"))
+    return habits
+
+
+def _open_locks(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:
+    """Those of rows that were not closed. Locks are printed round, and can pass for ringed."""
+    closers = VARIANTS[layout.variant].closers
+    return [
+        cell.name
+        for index, cell in enumerate(layout.cells)
+        if cell.kind is Kind.LOCK
+        and all(marks[each.name] is Mark.EMPTY for each in layout.cells[index - closers : index])
+    ]
+
+
+def _blacked_out(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:
+    """The scribbled numbers left of each row's last cross, if that is how this player skips."""
+    numbers = [cell for cell in layout.cells if cell.kind is Kind.NUMBER]
+    last_cross = {cell.row: cell.column for cell in numbers if marks[cell.name] is Mark.CROSS}
+    skipped = [
+        cell.name
+        for cell in numbers
+        if cell.column < last_cross.get(cell.row, 0) and marks[cell.name] is not Mark.CROSS
+    ]
+    scribbled = [name for name in skipped if marks[name] is Mark.SCRIBBLED]
+    return scribbled if len(scribbled) >= max(HABIT, ALL_SKIPPED * len(skipped)) else []
