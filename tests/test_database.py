@@ -10,6 +10,7 @@ from helpers import ROOT, rollscan, serving
 from scanner.api import room
 from scanner.api.clients import asking
 from scanner.api.database import FILE_NAME, Database
+from scanner.api.roster import add_player
 from scanner.api.shapes import NewNight
 from scanner.api.store import create_night
 
@@ -76,7 +77,7 @@ def test_only_nights_that_nobody_has_changed_are_forgotten(tmp_path):
     with database.transaction() as db:
         idle, in_use = (create_night(db, NewNight(players=["A"])) for _ in range(2))
         db.execute("UPDATE nights SET started = '2020-01-01', changed = datetime('now', '-8 days')")
-        in_use.add_player("B")
+        add_player(in_use, "B")
     database.forget(9)
     with database.transaction() as db:
         assert {row["id"] for row in db.execute("SELECT id FROM nights")} == {idle.key, in_use.key}
