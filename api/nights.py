@@ -22,7 +22,7 @@ Id = Annotated[int, Path(ge=1, le=2**53)]
 Seen = Annotated[int, Query(ge=0, le=2**53, description="The version that you last saw.")]
 Sheets = Annotated[
     int | None,
-    Query(ge=0, le=2**53, description="Send only this game's sheets; 0 is the last game."),
+    Query(ge=0, le=2**53, description="Only this game's sheets and findings; 0 is the last."),
 ]
 _ENTRY = "/{night}/games/{number}/entries/{player}"
 _OUT = "/{night}/games/{number}/out/{player}"

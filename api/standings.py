@@ -9,7 +9,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from scanner.output.text import inert
-from scanner.rules.ranking import places, winners
+from scanner.rules.ranking import places
 from scanner.schema import read, write
 
 from .shapes import MOST_PLAYERS, Player
@@ -31,12 +31,13 @@ class Standings:
         self.players = self._players()
 
     def json(self, address: str, root: str, sheets: int | None = None) -> str:
-        """A `shapes.Night`. With `sheets`, only that game has its sheets; 0 is the last game."""
+        """A `shapes.Night`. With `sheets`, only that game has sheets and findings; 0 is the last."""
         row, games, provisional = self._night.row, [], False
         for game, each, state in zip(self._games, self._tallies, self._states, strict=True):
             whole = sheets in (None, game["number"]) or (sheets == 0 and game is self._games[-1])
-            entries = entries_json(self._night, game, root) if whole else _bare_entries(each)
-            games.append(_with(state, "entries", entries))
+            entries = entries_json(self._night, game, root) if whole else each.entries_json
+            findings = [read.Finding(**write.finding(one)) for one in each.findings if whole]
+            games.append(_with(state | {"findings": findings}, "entries", entries))
             provisional |= state["provisional"] and bool(each.totals)
         night = {
             "id": self._night.key,
@@ -88,26 +89,17 @@ class Standings:
         missing = [player for player in everyone if player not in each.totals and player not in out]
         return {
             **{key: game[key] for key in ("number", "version", "game", "scoring", "skip_penalty")},
-            "winners": winners(each.ranked),
+            "winners": each.winners,
             "provisional": bool(missing or each.unsettled),
             "out": out,
             "missing": missing,
             "unsettled": each.unsettled,
-            "findings": [read.Finding(**write.finding(finding)) for finding in each.findings],
         }
 
 
 def night_link(address: str, key: str) -> str:
     """The key goes in the fragment, which browsers keep out of logs and Referer headers."""
     return f"{address}/#/night/{key}"
-
-
-def _bare_entries(each: Tally) -> str:
-    entries = [
-        {"player": player, "version": each.versions[player], "total": total}
-        for player, total in each.totals.items()
-    ]
-    return to_json(entries).decode()
 
 
 def _with(fields: dict[str, Any], key: str, text: str) -> str:

@@ -1,14 +1,16 @@
 """A game's sheets, scored once for each version of the game, however many phones ask."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from sqlite3 import Row
 from threading import Condition
 
 from cachetools import LRUCache, cached
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from scanner.result import ScoredSheet
-from scanner.rules import Finding
+from scanner.rules import Finding, ranking
 from scanner.rules.table import check_table
 from scanner.schema import read
 from scanner.words import spoken
@@ -31,9 +33,22 @@ class Tally:
     unsettled: list[int]
     findings: list[Finding]
 
-    @property
+    @cached_property
     def ranked(self) -> dict[int, int]:
         return {player: total for player, total in self.totals.items() if player not in self.blank}
+
+    @cached_property
+    def winners(self) -> list[int]:
+        return ranking.winners(self.ranked)
+
+    @cached_property
+    def entries_json(self) -> str:
+        """The entries without their sheets."""
+        entries = [
+            {"player": player, "version": self.versions[player], "total": total}
+            for player, total in self.totals.items()
+        ]
+        return to_json(entries).decode()
 
 
 def _version(night: StoredNight, game: Row, *more: object) -> tuple[object, ...]:

@@ -31,12 +31,16 @@ AS_THE_PAGE = {"sheets": 0}
 
 
 def long_night(database: Database, length: int) -> str:
-    """Simulated games, each sheet with a real scan's confidences and a picture of its size."""
+    """Simulated games, each sheet with confidences of its own and a scan's picture."""
     scanned = scanner.scan(SAMPLE, scanner.Options(pictures="plain"))[0].sheets[0]
     assert scanned.picture
     rng = np.random.default_rng(length)
     marks = [sheet for _ in range(20) for sheet in play(rng, "qwixx", "classic", 4)]
-    sheets = [replace(scanned, marks=each, written={}).to_dict() for each in marks]
+    sheets = [
+        replace(scanned, marks=each, written={}).to_dict()
+        | {"confidence": {cell: round(rng.uniform(0.99, 1), 4) for cell in scanned.confidence}}
+        for each in marks
+    ]
     entries = [EntryChange.model_validate({"sheet": sheet}) for sheet in sheets]
     with database.transaction() as db:
         names = [f"Player {i}" for i in range(MOST_PLAYERS)]

@@ -94,6 +94,10 @@ def test_neither_a_double_tap_nor_a_lost_reply_starts_two_nights(phone, server):
     me.tap("Start the night")
     expect(me(".problem")).to_have_text("A night has at most 12 players.")
 
+    me.fill("Players, one a line", "Bell\x07")
+    me.tap("Start the night")
+    expect(me(".problem")).to_have_text("That cannot be saved. Check what you typed.")
+
     def lose_the_reply(route):
         server.http.post("/api/nights", json=route.request.post_data_json)
         route.abort()
@@ -116,7 +120,9 @@ def test_a_double_tap_files_one_sheet_which_shows_at_once_and_is_saved_in_the_en
     expect(me(".replace")).to_have_count(0)
     me.tap("Fox", within=".owners")
     expect(me(".game .winner")).to_have_text("Fox wins with 76")
+    me.tap(me.page.get_by_role("link", name="rollscan"))
     me.page.reload()
+    me.tap(me(".nights .row"))
     expect(me(".unsaved")).to_have_count(2)
     mend()
     expect_standings(me, "76", "73")

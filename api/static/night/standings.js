@@ -21,6 +21,20 @@ const lackingIn = (live, { missing, unsettled }) =>
     .filter(Boolean)
     .join(" ");
 
+/** @type {(live: Live, counts: (game: number) => boolean) => string | false} */
+function unsavedIn(live, counts) {
+  const waiting = [...live.scores.filter((score) => score.unsaved), ...live.uploads.all];
+  const count = waiting.filter((each) => counts(each.game)).length;
+  return (
+    count > 0 &&
+    tn(
+      "{count} score on this phone is not saved yet.",
+      "{count} scores on this phone are not saved yet.",
+      count,
+    )
+  );
+}
+
 /** @type {(live: Live, night: Night) => string[]} */
 function missing(live, night) {
   const open = night.games.filter((game) => game.entries.length && game.provisional);
@@ -29,15 +43,8 @@ function missing(live, night) {
     .map((game) => `${live.title(game.number)} – ${lackingIn(live, game)}`);
   const more = open.length - reasons.length;
   if (more) reasons.push(tn("{count} more game is open.", "{count} more games are open.", more));
-  const unsaved = live.scores.filter((score) => score.unsaved).length + live.uploads.all.length;
-  if (unsaved)
-    reasons.push(
-      tn(
-        "{count} score on this phone is not saved yet.",
-        "{count} scores on this phone are not saved yet.",
-        unsaved,
-      ),
-    );
+  const unsaved = unsavedIn(live, () => true);
+  if (unsaved) reasons.push(unsaved);
   if (live.offline) reasons.push(t("Waiting for the server."));
   return reasons;
 }
@@ -95,6 +102,8 @@ export function standings(live, night) {
 export function chooseGame(live) {
   /** @param {Game} game */
   function result(game) {
+    const unsaved = unsavedIn(live, (number) => number === game.number);
+    if (unsaved) return unsaved;
     if (!game.winners.length) return t("No scores yet");
     return game.provisional
       ? lackingIn(live, game)
