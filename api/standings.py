@@ -31,7 +31,7 @@ class Standings:
         self.players = self._players()
 
     def json(self, address: str, root: str, sheets: int | None = None) -> str:
-        """A `shapes.Night`. With `sheets`, only that game has sheets and findings; 0 is the last."""
+        """A `shapes.Night`. With `sheets`, only that game has its sheets and findings."""
         row, games, provisional = self._night.row, [], False
         for game, each, state in zip(self._games, self._tallies, self._states, strict=True):
             whole = sheets in (None, game["number"]) or (sheets == 0 and game is self._games[-1])
