@@ -27,6 +27,7 @@ from scanner.interpret.reading import interpret
 from scanner.pages import open_document
 from scanner.result import ScoredSheet
 from scanner.rules import doubts
+from scanner.rules.cells import Cells
 from scanner.rules.sheet import Sheet
 from scanner.rules.variants import VARIANTS
 from scanner.vision.search import find_sheets
@@ -78,7 +79,7 @@ def outcomes(truth: Sheet, sheets: Iterable[ScoredSheet]) -> Iterator[str]:
             yield "slip" if sheet.total == truth.total else "silent"
         else:
             yield "caught"
-            answers = {cell: wanted.get(cell) for each in questions for cell in each.cells}
+            answers: Cells = {cell: wanted.get(cell) for each in questions for cell in each.cells}
             named = {"unfamiliar-sheet", "retake"} & {each.code for each in questions}
             if not named and sheet.marks.with_cells(answers).total != truth.total:
                 yield "unasked"

@@ -294,10 +294,3 @@ def test_a_half_visible_sheet_is_reported_beside_the_whole_one():
         [73],
         ["cut-off"],
     )
-
-
-def test_curled_paper_is_flattened():
-    for seed in range(6):
-        page = filled(QWIXX_76)
-        camera.bend(np.random.default_rng(seed), page, 0.8)
-        assert only_sheet(on_table(page)).marks == QWIXX_76

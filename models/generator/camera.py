@@ -182,7 +182,7 @@ def _scan(rng: Rng, scene: Image, pitch: float, one_bit: bool) -> Image:
     grey = cv2.cvtColor(soft, cv2.COLOR_RGB2GRAY).astype(np.float32)
     grain = rng.standard_normal(grey.shape, np.float32) * pick(rng, (2, 2, 5, 5, 20))
     around = cv2.blur(grey, (int(pitch),) * 2) - rng.uniform(6, 18)
-    level = pick(rng, (around, around, around, np.float32(rng.uniform(170, 205))))
+    level: Floats = pick(rng, (around, around, around, np.array(rng.uniform(170, 205), "f4")))
     return cv2.merge([(grey + grain > level).astype(np.uint8) * 255] * 3)
 
 

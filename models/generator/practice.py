@@ -89,7 +89,7 @@ def _strike_rows(rng: Rng, page: Page, hand: Hand) -> None:
     habit = weighted(rng, {"": 75, "closed": 15, "skipped": 7, "big cross": 3})
     for row in page.rows:
         if habit == "closed" and rng.random() < 0.55:
-            run = row[pick(rng, (0, rng.integers(9))) : pick(rng, (-1, None))]
+            run = row[pick(rng, (0, int(rng.integers(9)))) : pick(rng, (-1, None))]
             habits.line_through(hand, run, wavy=rng.random() < 0.55)
         elif habit == "skipped":
             for empty, skipped in groupby(row[:-2], lambda field: field.mark is Mark.EMPTY):

@@ -29,7 +29,8 @@ class Scan(NamedTuple):
     @property
     def corners(self) -> Floats:
         height, width = self.ink.shape
-        return np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / height / 2, 0.5)
+        half = width / height / 2
+        return np.array([(-half, -0.5), (half, -0.5), (half, 0.5), (-half, 0.5)])
 
     def varied(self, rng: Rng) -> "Scan":
         """Bent a little, and now and then by a broader pen."""

@@ -65,5 +65,5 @@ def _blacked_out(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:
         for cell in numbers
         if cell.column < last_cross.get(cell.row, 0) and marks[cell.name] is not Mark.CROSS
     ]
-    scribbled = [name for name in skipped if marks[name] is Mark.SCRIBBLED]
+    scribbled: list[str] = [name for name in skipped if marks[name] is Mark.SCRIBBLED]
     return scribbled if len(scribbled) >= max(HABIT, ALL_SKIPPED * len(skipped)) else []
