@@ -100,14 +100,16 @@ def data_url(jpeg: bytes) -> str:
 
 class ScanOptions(BaseModel):
     qwinto_scoring: Scoring = "official"
-    skip_penalty: int = Field(0, ge=0, le=MOST_SKIP_PENALTY)
-    pictures: bool = Field(False, description="Also return each deskewed sheet.")
+    skip_penalty: int = Field(default=0, ge=0, le=MOST_SKIP_PENALTY)
+    pictures: bool = Field(default=False, description="Also return each deskewed sheet.")
 
 
 class Scans(Shape):
     results: list[read.Result]
     table: read.Table | None
-    pictures: list[Picture] = Field([], description="If asked for: one a sheet, in their order.")
+    pictures: list[Picture] = Field(
+        default=[], description="If asked for: one a sheet, in their order."
+    )
 
 
 class Sheets(Shape):
@@ -117,13 +119,13 @@ class Sheets(Shape):
 class Rules(Shape):
     game: Literal["qwixx", "qwinto"] = "qwixx"
     scoring: Scoring = "official"
-    skip_penalty: int = Field(0, ge=0, le=MOST_SKIP_PENALTY)
+    skip_penalty: int = Field(default=0, ge=0, le=MOST_SKIP_PENALTY)
 
 
 class NewNight(Rules):
     players: list[Name] = Field(min_length=1, max_length=MOST_PLAYERS)
     token: str | None = Field(
-        None,
+        default=None,
         pattern="^[A-Za-z0-9_-]{22,64}$",
         description="A random secret. Sending it again gives the same night, not a second one.",
     )
@@ -138,12 +140,14 @@ class Renaming(NewPlayer):
 
 
 class Restoring(Shape):
-    out: list[int] = Field([], max_length=MOST_PLAYERS)
+    out: list[int] = Field(default=[], max_length=MOST_PLAYERS)
 
 
 class GameChange(Rules):
     version: Version = 0
-    restore: Restoring | None = Field(None, description="Puts a deleted game back in its place.")
+    restore: Restoring | None = Field(
+        default=None, description="Puts a deleted game back in its place."
+    )
 
 
 class Seat(Shape):
@@ -179,7 +183,7 @@ class Entry(Shape):
     sheet: AnySheet | None = Field(
         None, description="Absent in the games that `sheets` leaves out."
     )
-    picture: str | None = Field(None, description="Where to get the sheet's Picture.")
+    picture: str | None = Field(default=None, description="Where to get the sheet's Picture.")
 
 
 class Game(Rules):
