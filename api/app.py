@@ -70,7 +70,7 @@ def create_app(
     )
     app.state.database, app.state.network_address = database, network_address
     app.state.queue = readers and uploads.Queue(readers, max_megapixels)
-    app.add_middleware(GZipMiddleware, compresslevel=3)
+    app.add_middleware(GZipMiddleware, compresslevel=6)
     app.add_middleware(Guard, public_url)
     app.include_router(scoring.router)
     app.include_router(nights.router)
