@@ -70,7 +70,7 @@ def _rivals(read: int | None, chances: Chances) -> list[Rival]:
 
 
 def _about_the_print(sheet: Sheet, sighting: Sighting) -> Iterator[Doubt]:
-    if sighting.verdict is Verdict.UNFAMILIAR:
+    if sighting.verdict is not Verdict.SHEET:
         yield doubt(sheet, "unfamiliar-sheet")
     if not sighting.boxes.penalties_sure:
         yield doubt(sheet, "penalties-not-found", *PENALTY_BOXES)

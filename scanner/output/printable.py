@@ -224,6 +224,7 @@ class BlankSheet(Drawing):
             gap = (0.42 if sign else 0.1) if crowded else 0.62 * stretch
             self.text(sign, x + (width + gap) / 2, y, 0.42)
             x += width + gap
-        left, right = x - width / 2, 11.65 + self.wider
+        left = x - width / 2
+        right = min(11.65 + self.wider, left + 3)  # the reader squeezes a wider box
         self.boxes["total"] = (left + right) / 2, y, right - left, 0.9
         self.box(*self.boxes["total"], white, black, 0.16, line=0.06)

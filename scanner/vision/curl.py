@@ -17,6 +17,7 @@ from .locate import GRID, HeatMaps
 BENT = 0.28 * PITCH  # cells this far out of line may have neighbours too far out to be found
 FEWEST_BENT = 3
 FOUND = 0.5  # the share of the cells that it takes to pin a spline down
+ANCHORED = 0.25  # and the share of those that must be where the homography put them
 ROUNDS = 2  # each finds cells a little farther out along the curl
 MESH = 16  # pixels between the points at which the spline is worked out
 
@@ -39,6 +40,8 @@ def flattened(flat: Image, layout: Layout) -> tuple[Image, Boxes]:
         bent = np.linalg.norm(seen - places, axis=1) > BENT
         if len(linked) < FOUND * len(straight) or bent.sum() < FEWEST_BENT:
             break
+        if (~bent).mean() < ANCHORED:
+            break  # the lattice is another sheet's, or a row or column out
         if not (spline := _spline(places, warp(seen))):
             break
         flatter = _warped(flat, spline)

@@ -73,7 +73,7 @@ def _search(photo: Photo) -> list[Sighting]:
 
 
 def _sure(sightings: list[Sighting]) -> bool:
-    return any(each.verdict is Verdict.SHEET for each in sightings)
+    return any(each.verdict.sure for each in sightings)
 
 
 def _any_read(sightings: list[Sighting]) -> bool:
@@ -84,7 +84,7 @@ def _explain(sightings: list[Sighting], peaks: Peaks) -> bool:
     """Whether these are all sure sheets, with no cells left over to suggest another."""
     clear = peaks.points[peaks.strength > CLEAR_HEAT]
     left_over = ~np.any([_inside(each, clear) for each in sightings], axis=0)
-    return left_over.sum() < LEFT_OVER and all(each.verdict is Verdict.SHEET for each in sightings)
+    return left_over.sum() < LEFT_OVER and all(each.verdict.sure for each in sightings)
 
 
 def _with_sheet(
@@ -103,7 +103,7 @@ def _with_sheet(
         yield from fallbacks
 
     waiting = attempts()
-    while Verdict.SHEET not in [each.verdict for each in rivals] and (tried := next(waiting, None)):
+    while not _sure(rivals) and (tried := next(waiting, None)):
         image = photo.at_least(READABLE_PITCH / tried.pitch)
         rivals.append(examine(image, tried, image.shape[1] / photo.width))
     best = min(rivals, key=lambda each: each.verdict.value)

@@ -38,15 +38,21 @@ class Verdict(Enum):
     """From best to worst."""
 
     SHEET = 0
-    UNFAMILIAR = 1  # readable, but part of the print is not what the variant has
-    UNSUPPORTED = 2
-    CUT_OFF = 3
-    UNCLEAR = 4
-    NO_SHEET = 5
+    OTHER_PAD = 1  # the variant's grid and numerals, with more print than it has
+    UNFAMILIAR = 2  # readable, but part of the grid or its numerals is not what the variant has
+    UNSUPPORTED = 3
+    CUT_OFF = 4
+    UNCLEAR = 5
+    NO_SHEET = 6
+
+    @property
+    def sure(self) -> bool:
+        """Whether the grid is right. Further tries could then only overlook another pad's print."""
+        return self in (Verdict.SHEET, Verdict.OTHER_PAD)
 
     @property
     def readable(self) -> bool:
-        return self in (Verdict.SHEET, Verdict.UNFAMILIAR)
+        return self.sure or self is Verdict.UNFAMILIAR
 
 
 def verify(
@@ -74,10 +80,12 @@ def verify(
         verdict = _check_shapes(layout, boxes, found, in_frame)
     if in_frame.mean() < (WHOLE if verdict is Verdict.UNSUPPORTED else IN_FRAME):
         verdict = Verdict.CUT_OFF
-    elif verdict is Verdict.UNCLEAR and is_strange(marks):
+    elif verdict is Verdict.UNCLEAR and found.mean() > WHOLE and is_strange(marks):
         verdict = Verdict.UNSUPPORTED
-    elif verdict is Verdict.SHEET and (boxes.strays >= STRAYS or not known):
+    elif verdict is Verdict.SHEET and boxes.strays >= STRAYS:
         verdict = Verdict.UNFAMILIAR
+    elif verdict is Verdict.SHEET and not known:
+        verdict = Verdict.OTHER_PAD
     return layout, verdict
 
 
@@ -109,7 +117,7 @@ def _check_print(
             if expected < CONTRADICTS[0] and reading.printed[1:].max() > CONTRADICTS[1]:
                 contradicting += 1 - reading.mark[Mark.CROSS] / 2  # a stroke can change a numeral
     if contradicting > CONTRADICTING * len(layout.cells):
-        return Verdict.UNSUPPORTED
+        return Verdict.UNSUPPORTED if locks else Verdict.UNCLEAR  # a form has numerals too
     if agreeing < AGREEING * len(layout.cells):
         return Verdict.UNCLEAR
     if not locks:
