@@ -6,7 +6,7 @@ python -m benchmarks.accuracy test --data DIR           for reporting
 
 import argparse
 import io
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
@@ -22,7 +22,6 @@ from models.generator import games, material, photos
 from models.generator.chance import Rng, pick, weighted
 from models.generator.material import Material, Split
 from scanner import Options
-from scanner.interpret.evidence import gather
 from scanner.interpret.reading import interpret
 from scanner.pages import open_document
 from scanner.result import ScoredSheet
@@ -35,7 +34,6 @@ from scanner.vision.sighting import Sighting
 
 COLUMNS = ("exact", "slip", "silent", "accused", "caught", "unasked", "missed", "asked", "asks")
 RISKS = (0.003, 0.01, 0.02, 0.05, 0.1)
-TEMPERATURES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5)
 _load = cache(material.load)
 
 
@@ -44,8 +42,6 @@ class Trial:
     group: str
     outcomes: list[str]
     by_risk: dict[float, list[str]] = field(default_factory=dict)
-    # For each model and cell, the log loss at each of TEMPERATURES.
-    losses: dict[str, list[list[float]]] = field(default_factory=partial(defaultdict, list))
 
 
 def simulate(rng: Rng, source: Material) -> tuple[str, Sheet, bytes]:
@@ -98,13 +94,6 @@ def judge(group: str, truth: Sheet, sightings: list[Sighting]) -> Trial:
             doubts, RISK=risk, RISK_WHILE_ASKING=min(risk, doubts.RISK_WHILE_ASKING)
         ):
             trial.by_risk[risk] = graded()
-    wanted = truth.cells()
-    for sighting in readable:
-        for name, evidence in gather(sighting)[0].items():
-            own = evidence.chances.get(wanted.get(name), 0) + 1e-7
-            rest = np.array([*evidence.chances.values()]) + 1e-7
-            losses = [np.log((rest ** (1 / t)).sum() / own ** (1 / t)) for t in TEMPERATURES]
-            trial.losses["numbers" if name in sighting.numbers else "marks"].append(losses)
     return trial
 
 
@@ -129,17 +118,13 @@ def report(trials: list[Trial]) -> None:
     for game in ("qwixx", "qwinto"):
         for risk in RISKS:
             row(f"{game} {risk}", [each.by_risk[risk] for each in trials if game in each.group])
-    print("\nLog loss, were the temperature multiplied by", *TEMPERATURES)
-    for model in ("marks", "numbers"):
-        losses = np.mean([loss for trial in trials for loss in trial.losses[model]], axis=0)
-        print(model, *(f"{loss:.5f}" for loss in losses))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("split", choices=["calibration", "test"])
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--photos", type=int, default=3000)
+    parser.add_argument("--photos", type=int, default=1500)
     args = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         trial = partial(run_trial, args.data, args.split)

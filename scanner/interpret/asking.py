@@ -14,9 +14,8 @@ from .habits import Habit
 MOST_RIVALS, FAINTEST_RIVAL = 4, 0.0003
 CLEAR_INK = 0.9
 MOST_QUESTIONS = 10  # more take longer than another photo, or than adding up by hand
-MOST_ERRORS = (
-    2.5  # expected among the cells in view: with more, even the sure ones cannot be trusted
-)
+# Misread cells that the ink leads one to expect. With more, the sure ones cannot be trusted either.
+MOST_ERRORS = 4
 
 
 def doubts_about(
@@ -42,7 +41,7 @@ def doubts_about(
         elif rivals:
             doubts.append(doubt(sheet, "unclear", name, severity="note", rivals=rivals))
         if each.trouble in (None, "illegible"):
-            errors += 1 - chances[name][held[name]]
+            errors += 1 - max(each.chances.values())
     doubts = weighed(sheet, doubts)
     questions = [each for each in doubts if each.severity == "review"]
     if len(questions) > MOST_QUESTIONS or errors > MOST_ERRORS:

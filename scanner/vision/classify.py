@@ -13,10 +13,6 @@ from . import runtime
 from . import vocabulary as v
 from .deskew import crop
 
-# The outputs are divided by these, since the models are too sure of what they have never seen.
-# `python -m benchmarks.accuracy calibration` measures them.
-MARK_TEMPERATURE = 1.0
-NUMBER_TEMPERATURE = 1.0
 MOST_SECOND_LOOKS, SURE_LOOK, COMPANY = 6, 0.99, 8
 
 # Everything that the number model may read. Each text's beginnings are texts too.
@@ -47,7 +43,7 @@ def read_marks(
     crops = crop(flat, [*map(v.around_mark, boxes.values()), *margins], v.MARK_CROP)
     logits = runtime.run("marks", crops[None])[0]
     mark, printed, decor = np.split(logits, [len(v.Mark), -len(v.Decor)], axis=1)
-    mark, printed, decor = map(runtime.softmax, (mark / MARK_TEMPERATURE, printed, decor))
+    mark, printed, decor = map(runtime.softmax, (mark, printed, decor))
     colours = np.array([cv2.mean(each[5:-5, 5:-5])[:3] for each in crops]) + 1
     colours /= colours.sum(axis=1, keepdims=True)
     readings = map(MarkReading, mark, printed, decor, colours)
@@ -86,7 +82,7 @@ def _read_texts(
         logits[unsure] = (logits[unsure] + sum(np.split(again, 2))) / 3
     return {
         name: {TEXTS[i]: float(row[i]) for i in np.flatnonzero(row > 1e-6)}
-        for name, row in zip(boxes, runtime.softmax(logits / NUMBER_TEMPERATURE), strict=True)
+        for name, row in zip(boxes, runtime.softmax(logits), strict=True)
     }
 
 
