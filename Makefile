@@ -14,7 +14,7 @@ demo: .venv/installed
 	$(BIN)/rollscan score sample_sheets
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed-dev .venv/installed-train
 	$(BIN)/ruff check

@@ -33,7 +33,7 @@ from scanner.vision.search import find_sheets
 from scanner.vision.sighting import Sighting
 
 COLUMNS = ("exact", "slip", "silent", "accused", "caught", "unasked", "missed", "asked", "asks")
-RISKS = (0.003, 0.01, 0.02, 0.05, 0.1)
+RISKS = (0.01, 0.02, 0.05)
 _load = cache(material.load)
 
 

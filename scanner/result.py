@@ -10,7 +10,7 @@ from .errors import PageError
 from .rules import ranking
 from .rules.doubts import Doubt, judge
 from .rules.findings import Finding, Status, status_of
-from .rules.score_line import check_score_line, wrong_boxes
+from .rules.score_line import check_score_line
 from .rules.sheet import Sheet
 from .rules.table import check_table
 from .words import say
@@ -68,11 +68,7 @@ class ScoredSheet:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        disputed = wrong_boxes(self.marks, self.written) if self.written else ()
-        return [
-            *judge(self.marks, self.doubts, disputed),
-            *check_score_line(self.marks, self.written),
-        ]
+        return [*judge(self.marks, self.doubts), *check_score_line(self.marks, self.written)]
 
     def to_dict(self) -> dict[str, Any]:
         from .schema import write

@@ -101,12 +101,6 @@ def test_a_clearly_written_breach_is_not_mended():
     assert (sheet.status, codes(sheet.findings)) == ("impossible", ["out-of-range"])
 
 
-def test_a_breach_is_only_asked_about_where_the_players_sum_says_that_the_row_was_misread():
-    seen = {"yellow:9": {"19": 1.0}}
-    assert read(QWINTO_43, seen, {"yellow": {"19": 1.0}}).status == "impossible"
-    assert read(QWINTO_43, seen, {"yellow": {"16": 1.0}}).status == "review"
-
-
 @pytest.mark.parametrize("chance", [0.003, 0.01, 0.03, 0.07])
 def test_a_nearly_clear_breach_is_never_ok_even_if_the_sums_fit(chance):
     sums = {"yellow": {"16": 1.0}, "total": {"43": 1.0}}

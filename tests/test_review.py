@@ -217,6 +217,8 @@ def misread(path):
             marks = sheet.marks.with_cells({(cell := spare_cross(sheet.marks)): None})
             doubts = [doubt(marks, "covered", cell)] * (result.page == 1)
             results[i] = replace(result, sheets=[replace(sheet, marks=marks, doubts=doubts)])
+        else:  # the queue must not depend on where a model hesitates
+            results[i] = replace(result, sheets=[replace(s, doubts=[]) for s in result.sheets])
     stored.save(path, [each.to_json() for each in results])
 
 

@@ -1,15 +1,13 @@
 """Longo, Connected's steps and Bonus B, and what every variant gets from its record."""
 
-import io
 from itertools import product
 
 import pypdfium2
 import pytest
-from helpers import codes
+from helpers import codes, rollscan
 
 from scanner.geometry.layouts import LAYOUTS
 from scanner.output.printable import printable_pdf
-from scanner.output.scorecard import Scorecards
 from scanner.result import Result, ScoredSheet
 from scanner.rules import QwixxSheet
 from scanner.rules.games import blank
@@ -101,11 +99,10 @@ def test_a_layout_and_its_print_have_the_cells_of_the_rules(layout):
     assert " ".join(numbers) in text_of(printable_pdf(layout, per_page=1))
 
 
-def test_the_scorecard_shows_what_the_extras_add():
-    file = io.StringIO()
+def test_the_scorecard_shows_what_the_extras_add(tmp_path):
     sheet = ScoredSheet(QwixxSheet(ALL_PAIRS, penalties=2, variant="bonus-b"))
-    Scorecards(file, per_photo=True).show(Result("", sheets=[sheet]))
-    shown = " ".join(file.getvalue().split())
+    (path := tmp_path / "results.jsonl").write_text(Result("a.jpg", sheets=[sheet]).to_json())
+    shown = " ".join(rollscan("score", path).stdout.split())
     assert "Qwixx (Bonus B)" in shown and "octagons the red 6 and the blue 4 13" in shown
 
 

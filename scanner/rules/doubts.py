@@ -1,6 +1,6 @@
 """Doubts about the photo: how they are settled, and what they mean for the rules' findings."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scanner.errors import MalformedSheet
@@ -105,15 +105,12 @@ def what_stands(sheet: Sheet, doubt: Doubt) -> Doubt | None:
     )
 
 
-def judge(sheet: Sheet, doubts: Sequence[Doubt], disputed: Collection[str] = ()) -> list[Finding]:
-    """The doubts, and then what the rules find in the light of them.
-
-    `disputed` are the rows whose written sums differ from what was read in them.
-    """
+def judge(sheet: Sheet, doubts: Sequence[Doubt]) -> list[Finding]:
+    """The doubts, and then what the rules find in the light of them."""
     doubts = weighed(sheet, doubts)
     questions = [doubt for doubt in doubts if doubt.severity == "review"]
     findings = [each for each in sheet.findings() if not (questions and each is UNPLAYED)]
-    return [*doubts, *(_if_read_right(sheet, finding, questions, disputed) for finding in findings)]
+    return [*doubts, *(_if_read_right(sheet, finding, questions) for finding in findings)]
 
 
 def weighed(sheet: Sheet, doubts: Sequence[Doubt]) -> list[Doubt]:
@@ -146,14 +143,9 @@ def _stake(sheet: Sheet, doubt: Doubt) -> float:
     return max(wrong_total, wrong_verdict if wrong_verdict >= REAL_DOUBT else 0)
 
 
-def _if_read_right(
-    sheet: Sheet, finding: Finding, questions: Sequence[Doubt], disputed: Collection[str]
-) -> Finding:
+def _if_read_right(sheet: Sheet, finding: Finding, questions: Sequence[Doubt]) -> Finding:
     """Nobody is accused on a guess."""
-    if finding.severity != "impossible":
-        return finding
-    in_dispute = any(cell.row in disputed for cell in finding.cells)
-    if in_dispute or _could_be_undone(sheet, finding, questions):
+    if finding.severity == "impossible" and _could_be_undone(sheet, finding, questions):
         args = {**(finding.args or {}), "if_read_right": True}
         return replace(finding, severity="review", args=args)
     return finding

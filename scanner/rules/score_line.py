@@ -36,7 +36,7 @@ def _allow_for_extras(
 
 def check_score_line(sheet: Sheet, written: Mapping[str, int]) -> list[Finding]:
     """`written` holds the boxes that are clearly filled in, "total" among them."""
-    wrong = wrong_boxes(sheet, written)
+    wrong = _wrong_boxes(sheet, written)
     if not wrong:
         return []
     if isinstance(sheet, QwintoSheet):
@@ -57,7 +57,7 @@ def check_score_line(sheet: Sheet, written: Mapping[str, int]) -> list[Finding]:
     return [found("miscounted", "review", slips=slips, claimed=claimed, earned=earned)]
 
 
-def wrong_boxes(sheet: Sheet, written: Mapping[str, int]) -> list[str]:
+def _wrong_boxes(sheet: Sheet, written: Mapping[str, int]) -> list[str]:
     fair, sums = fair_entries(sheet), sheet.sums
     wrong = [box for box in fair if box in written and written[box] not in fair[box]]
     claimed = [box for box in BONUSES if box in fair and written.get(box)]

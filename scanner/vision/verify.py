@@ -18,6 +18,7 @@ KIND_HEAT = 0.35  # a cell is found if the locator gives its own kind this much
 FOUND_IN_FRAME, FOUND_OF_ALL = 0.55, 0.33  # with fewer found, it is no sheet
 IN_FRAME = 0.7  # with fewer in the photo, it is not read
 WHOLE = 0.95  # with fewer in the photo, strange print may just be a grid that is fitted askew
+FOUND_UNKNOWN = 0.88  # with fewer found, strange numerals may be a form's and not a variant's
 FOUND_SHAPES = 0.65  # with fewer of Qwinto's found, it is too unclear to read
 CONTRADICTING, AGREEING = 1 / 4, 1 / 2  # numerals: too many for this variant; too few to be sure
 # Chances of a cell's numeral.
@@ -80,6 +81,8 @@ def verify(
         verdict = _check_shapes(layout, boxes, found, in_frame)
     if in_frame.mean() < (WHOLE if verdict is Verdict.UNSUPPORTED else IN_FRAME):
         verdict = Verdict.CUT_OFF
+    elif verdict is Verdict.UNSUPPORTED and found.mean() < FOUND_UNKNOWN:
+        verdict = Verdict.UNCLEAR
     elif verdict is Verdict.UNCLEAR and found.mean() > WHOLE and is_strange(marks):
         verdict = Verdict.UNSUPPORTED
     elif verdict is Verdict.SHEET and boxes.strays >= STRAYS:
@@ -117,7 +120,7 @@ def _check_print(
             if expected < CONTRADICTS[0] and reading.printed[1:].max() > CONTRADICTS[1]:
                 contradicting += 1 - reading.mark[Mark.CROSS] / 2  # a stroke can change a numeral
     if contradicting > CONTRADICTING * len(layout.cells):
-        return Verdict.UNSUPPORTED if locks else Verdict.UNCLEAR  # a form has numerals too
+        return Verdict.UNSUPPORTED
     if agreeing < AGREEING * len(layout.cells):
         return Verdict.UNCLEAR
     if not locks:
