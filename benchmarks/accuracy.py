@@ -124,7 +124,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("split", choices=["calibration", "test"])
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--photos", type=int, default=1500)
+    parser.add_argument("--photos", type=int, default=2000)
     args = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         trial = partial(run_trial, args.data, args.split)

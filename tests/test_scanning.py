@@ -156,6 +156,17 @@ def test_a_copiers_black_and_white_covers_nothing():
     assert set(np.unique(scan)) == {0, 255} and (read.marks, read.status) == (QWIXX_73, "ok")
 
 
+def test_a_yellow_row_that_the_copier_dropped_is_not_covered():
+    sheet = QwixxSheet({"red": [2, 5, 7], "yellow": [3], "green": [11, 9], "blue": [12, 8, 6]})
+    page = own_design(LAYOUTS[0])
+    y = int(field(page, "yellow:1").box.y)
+    page.image[y - 30 : y + 30] = 255
+    photos.filled_in(np.random.default_rng(0), Material(), sheet, None, "black", page, tidy=True)
+    scan = np.pad(cv2.cvtColor(page.image, cv2.COLOR_RGB2GRAY) > 170, 90, constant_values=True)
+    read = only_sheet(Image.fromarray(scan))
+    assert read.marks == sheet and not {"covered", "retake"} & set(codes(read.findings))
+
+
 def test_a_photo_of_too_many_sheets_has_no_final_winner():
     pages = [on_table(filled(sheet))[60:-60, 60:-60] for sheet in (QWIXX_73, QWIXX_76)]
     (result,) = scanner.scan(np.tile(np.hstack(pages), (5, 2, 1)))

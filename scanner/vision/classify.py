@@ -11,8 +11,10 @@ from scanner.geometry.photo import Box
 
 from . import runtime
 from . import vocabulary as v
-from .deskew import crop
+from .deskew import OUTSIDE, crop
 
+PALE_COVER = 0.1  # the chance of a cover from which it is worth checking for a copier
+WHITE, BLACK_AND_WHITE = 240, 0.8  # the share that is white or black: deskewing greys the edges
 MOST_SECOND_LOOKS, SURE_LOOK, COMPANY = 6, 0.99, 8
 
 # Everything that the number model may read. Each text's beginnings are texts too.
@@ -44,10 +46,21 @@ def read_marks(
     logits = runtime.run("marks", crops[None])[0]
     mark, printed, decor = np.split(logits, [len(v.Mark), -len(v.Decor)], axis=1)
     mark, printed, decor = map(runtime.softmax, (mark, printed, decor))
+    if mark[: len(boxes), v.Mark.HIDDEN].max() > PALE_COVER and _is_black_and_white(flat):
+        # A copier drops the yellow row altogether. Bare paper there is an empty cell, not a cover.
+        bare = crops[:, 8:-8, 8:-8].min(axis=(1, 2, 3)) >= WHITE
+        mark[bare] = np.eye(len(v.Mark))[v.Mark.EMPTY]
     colours = np.array([cv2.mean(each[5:-5, 5:-5])[:3] for each in crops]) + 1
     colours /= colours.sum(axis=1, keepdims=True)
     readings = map(MarkReading, mark, printed, decor, colours)
     return dict(zip(boxes, readings, strict=False)), decor[len(boxes) :, v.Decor.EXTRA]
+
+
+def _is_black_and_white(flat: Image) -> bool:
+    pixels = flat[::4, ::4].reshape(-1, 3)
+    pixels = pixels[(pixels != OUTSIDE).any(axis=1)]
+    extreme = (pixels.min(axis=1) >= WHITE) | (pixels.max(axis=1) <= 255 - WHITE)
+    return bool(extreme.mean() > BLACK_AND_WHITE and np.ptp(pixels, axis=1).max() == 0)
 
 
 def read_numbers(flat: Image, boxes: Mapping[str, Box]) -> dict[str, Texts]:
