@@ -18,6 +18,7 @@ from unittest.mock import patch
 
 import cv2
 import numpy as np
+import simplejpeg
 
 import scanner
 from scanner import pipeline
@@ -26,7 +27,7 @@ from scanner.vision import lattice, search, sighting
 from .fixtures import SMALL, TWELVE_MEGAPIXELS, photo
 
 STAGES: dict[str, list[tuple[object, str]]] = {
-    "decode": [(cv2, "imdecode")],
+    "decode": [(simplejpeg, "decode_jpeg")],
     "locate": [(search, "resized"), (search, "HeatMaps")],
     "fit": [(lattice, "_links"), (lattice, "_matches"), (lattice, "_fit")],
     "deskew": [(sighting, "deskew")],
@@ -45,9 +46,9 @@ def seconds(*works: Callable[[], object], repeats: int = 5) -> list[float]:
 def shares(jpegs: list[bytes]) -> str:
     spent: dict[str, float] = dict.fromkeys(STAGES, 0)
 
-    def timed(stage: str, function: Callable[..., Any], *args: Any) -> Any:
+    def timed(stage: str, function: Callable[..., Any], *args: Any, **options: Any) -> Any:
         start = time.perf_counter()
-        result = function(*args)
+        result = function(*args, **options)
         spent[stage] += time.perf_counter() - start
         return result
 

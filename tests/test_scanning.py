@@ -17,6 +17,7 @@ from models.generator.samples import own_design
 from models.generator.style import Style
 from scanner.geometry.layouts import LAYOUTS, Kind, layout_of, qwixx_layout
 from scanner.output.printable import printable_pdf
+from scanner.rules import QwixxSheet
 from scanner.rules.qwixx import COLOURS
 from scanner.rules.variants import VARIANTS
 from scanner.vision import sighting, verify
