@@ -17,10 +17,10 @@ from scanner.vision.boxes import Boxes
 from scanner.vision.classify import TEXTS, MarkReading, text_chances
 from scanner.vision.sighting import Sighting
 from scanner.vision.verify import Verdict
-from scanner.vision.vocabulary import COVERED, SYMBOLS, Mark
+from scanner.vision.vocabulary import COVERED, SYMBOLS, Decor, Mark
 
 
-def read(sheet, seen=None, sums=None, penalties_sure=True):
+def read(sheet, seen=None, sums=None, penalties_sure=True, framed=()):
     """Reads a sheet that is seen perfectly, but for the chances in `seen`."""
     layout, marks, numbers = layout_of(sheet.game, sheet.variant), {}, dict(sums or {})
     for name, value in sheet.cells().items():
@@ -29,9 +29,9 @@ def read(sheet, seen=None, sums=None, penalties_sure=True):
             numbers[name] = chances or {"" if value is None else str(value): 1.0}
         else:
             chances = chances or {Mark.CROSS if value else Mark.EMPTY: 1.0}
-            marks[name] = MarkReading(
-                np.array([chances.get(m, 0.0) for m in Mark]), None, np.array([1, 0, 0]), None
-            )
+            decor = np.eye(len(Decor))[Decor.FRAMED if name in framed else Decor.PLAIN]
+            mark = np.array([chances.get(m, 0.0) for m in Mark])
+            marks[name] = MarkReading(mark, None, decor, None)
     cells = dict.fromkeys(cell.name for cell in layout.cells)
     boxes = Boxes(cells, None, 0, {}, penalties_sure, dict.fromkeys(sums or ()))
     sighting = Sighting(layout, Verdict.SHEET, *[None] * 4, boxes, frozenset(), marks, numbers)
@@ -107,6 +107,32 @@ def test_a_nearly_clear_breach_is_never_ok_even_if_the_sums_fit(chance):
     assert read(QWINTO_43, {"yellow:9": {"19": 1 - chance, "16": chance}}, sums).status == "review"
 
 
+def test_a_clear_breach_is_asked_about_only_if_the_written_sums_disagree():
+    marks = QwintoSheet.from_cells({"orange:2": 4, "orange:4": 2, "orange:5": 9, "yellow:1": 1})
+    assert read(marks, sums={"total": {"4": 1.0}}).status == "impossible"
+    disputed = read(marks, sums={"total": {"7": 1.0}})
+    assert (disputed.marks, disputed.status) == (marks, "review")
+    assert {("orange:2",), ("orange:4",)} <= questions(disputed)
+
+
+def test_a_crossed_out_cell_is_asked_about_if_its_row_is_summed_otherwise():
+    dead = {"orange:3": {"-": 1.0}}
+    assert read(QWINTO_43, dead, {"orange": {"4": 1.0}}).status == "ok"
+    assert ("orange:3",) in questions(read(QWINTO_43, dead, {"orange": {"5": 1.0}}))
+    assert ("orange:3",) not in questions(read(QWINTO_43, dead, {"purple": {"8": 1.0}}))
+
+
+def test_a_number_that_suits_its_place_beats_one_that_does_not():
+    sheet = read(QwintoSheet.from_cells({"orange:8": 14}), {"orange:8": {"4": 0.6, "14": 0.4}})
+    assert sheet.marks.cells()["orange:8"] == 14
+
+
+def test_a_faint_number_is_believed_on_a_full_sheet_and_not_on_a_bare_one():
+    faint = {"yellow:3": {"7": 0.45, "": 0.55}}
+    assert read(QWINTO_43, faint).marks == QWINTO_43
+    assert read(QwintoSheet(), faint).marks == QwintoSheet()
+
+
 def test_a_breach_that_either_of_two_cells_would_mend_is_asked_about():
     sheet = QwintoSheet.from_cells({"orange:4": 8, "orange:5": 8})
     seen = {"orange:4": {"8": 0.7, "6": 0.3}, "orange:5": {"8": 0.7, "9": 0.3}}
@@ -137,6 +163,15 @@ def marked_with(mark):
 def test_rings_or_colouring_count_when_the_whole_sheet_is_marked_so(mark):
     sheet = read(QWIXX_73, marked_with(mark))
     assert (sheet.marks, sheet.status) == (QWIXX_73, "ok")
+
+
+def test_a_ring_in_a_framed_cell_is_print_unless_the_player_draws_rings():
+    crosses = read(QWIXX_73, {"red:2": {Mark.OTHER: 1.0}}, framed=["red:2"])
+    assert (crosses.marks, crosses.status) == (QWIXX_73, "ok")
+    ringed = marked_with(Mark.OTHER)
+    first = next(iter(ringed))
+    rings = read(QWIXX_73, ringed, framed=[first])
+    assert (rings.marks, questions(rings)) == (QWIXX_73, {(first,)})
 
 
 def test_a_sheet_of_lines_is_one_question():
@@ -189,6 +224,21 @@ def test_doubtful_penalty_boxes_are_asked_about():
     assert codes(read(QWIXX_73, penalties_sure=False).findings) == ["penalties-not-found"]
     last_only = {"penalty:1": {Mark.EMPTY: 1.0}, "penalty:4": {Mark.CROSS: 1.0}}
     assert codes(read(QWIXX_73, last_only).findings) == ["lone-last-penalty"]
+
+
+def test_penalty_boxes_are_expected_to_be_crossed_in_order():
+    marks = QWIXX_73.with_cells({"penalty:2": 1, "penalty:3": 1})
+    faint = {Mark.CROSS: 0.9, Mark.EMPTY: 0.1}
+    assert read(marks, {"penalty:2": faint}).status == "ok"
+    assert questions(read(marks, {"penalty:3": faint})) == {("penalty:3",)}
+    skipped = read(marks, {"penalty:2": {Mark.EMPTY: 1.0}})
+    assert skipped.marks.penalties == 2
+
+
+@pytest.mark.parametrize("mark", [Mark.OTHER, Mark.STRUCK])
+def test_odd_ink_in_a_penalty_box_counts_and_is_asked_about(mark):
+    sheet = read(QWIXX_73, {"penalty:1": {mark: 1.0}})
+    assert (sheet.marks, codes(sheet.findings)) == (QWIXX_73, ["other-ink"])
 
 
 @pytest.mark.parametrize("seed", range(10))

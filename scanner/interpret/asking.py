@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from scanner.rules.cells import PENALTY_BOXES
+from scanner.rules.cells import PENALTY_BOXES, Cell
 from scanner.rules.doubts import REAL_DOUBT, RISK, Doubt, Rival, doubt, weighed
+from scanner.rules.score_line import check_score_line, fair_entries
 from scanner.rules.sheet import Sheet
 from scanner.vision.sighting import Sighting
 from scanner.vision.verify import Verdict
@@ -24,17 +25,27 @@ def doubts_about(
     evidence: Mapping[str, Evidence],
     habits: Sequence[Habit],
     chances: Mapping[str, Chances],
+    sums: Mapping[str, int],
 ) -> list[Doubt]:
     """`chances` are each cell's, once the rules and the written sums are taken into account."""
     held = sheet.cells()
     doubts = [*_about_the_print(sheet, sighting), *_about_habits(sheet, habits)]
     asked = {cell for each in doubts if each.severity == "review" for cell in each.cells}
+    disputed = _disputed_boxes(sheet, sums)
+    # One misread hand explains a breach and a wrong sum together, better than two slips do.
+    suspects = _in_breach(sheet) & sighting.numbers.keys() if disputed else set()
     errors = 0.0
     for name, each in evidence.items():
         if name in asked:
             continue
-        rivals = _rivals(held[name], _not_overruled(held[name], each.chances, chances[name]))
-        if each.trouble:
+        # The rules and the sums may choose between readings, but not quietly mend a clear one.
+        raised = [value for value, chance in each.chances.items() if chance > CLEAR_INK]
+        raised += _likeliest_legal(sheet, name, each.chances) if name in suspects else []
+        floors = {value: max(REAL_DOUBT, chances[name].get(value, 0)) for value in raised}
+        rivals = _rivals(held[name], chances[name] | floors)
+        if each.crossed_out and Cell.parse(name).row in disputed:
+            doubts.append(doubt(sheet, "illegible", name, rivals=rivals))
+        elif each.trouble:
             if name not in sighting.numbers:
                 rivals = [Rival((None if held[name] else 1,), UNSEEN)]
             doubts.append(doubt(sheet, each.trouble, name, rivals=rivals))
@@ -56,10 +67,23 @@ def _chance(doubt: Doubt) -> float:
     return sum(rival.chance for rival in doubt.rivals) if doubt.code == "unclear" else 1
 
 
-def _not_overruled(read: int | None, ink: Chances, chances: Chances) -> Chances:
-    """The rules and the sums may choose between readings, but not quietly mend a clear one."""
-    clear = {value: REAL_DOUBT for value in ink if value != read and ink[value] > CLEAR_INK}
-    return {value: max(chances.get(value, 0), clear.get(value, 0)) for value in (*chances, *clear)}
+def _disputed_boxes(sheet: Sheet, sums: Mapping[str, int]) -> set[str]:
+    """Those whose written sum is not what the marks give, unless the other scoring explains it."""
+    if all(each.code != "miscounted" for each in check_score_line(sheet, sums)):
+        return set()
+    fair = fair_entries(sheet)
+    return {box for box, points in sums.items() if points not in fair[box]}
+
+
+def _likeliest_legal(sheet: Sheet, cell: str, ink: Chances) -> list[int | None]:
+    values = sorted(ink, key=lambda value: -ink[value])
+    return [value for value in values if cell not in _in_breach(sheet.with_cells({cell: value}))][
+        :1
+    ]
+
+
+def _in_breach(sheet: Sheet) -> set[str]:
+    return {c for each in sheet.findings() if each.severity == "impossible" for c in each.cells}
 
 
 def _rivals(read: int | None, chances: Chances) -> list[Rival]:

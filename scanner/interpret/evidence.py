@@ -27,8 +27,10 @@ TROUBLED = 0.35  # the chance from which a cell has that trouble
 UNSEEN = 0.4  # the chance that a cell which cannot be made out is marked
 OVERWRITTEN = 0.8  # and that ink which cannot be read stands for a number
 FRAMED = 0.5  # the chance from which a cell is taken to have a printed frame
+PRINTED_AMONG_RINGS = 0.2  # the chance that a ring there is print, if this player draws rings
+ODD_PENALTY = 0.9  # the chance that a ring, tick or dash in a penalty box is a penalty
 # An unsure reader may have missed the right number altogether: each gets this share of its doubt.
-UNTHOUGHT_OF = 0.02
+UNTHOUGHT_OF = 0.01
 # Training shows oddities more often than real sheets do, so their odds are scaled back.
 _RARER = np.array([{Mark.SCRIBBLED: 0.5, Mark.OTHER: 0.4}.get(mark, 1) for mark in Mark])
 _RARER_TEXTS = {ILLEGIBLE: 0.15, COVERED: 0.5}
@@ -43,12 +45,15 @@ class Evidence:
     chances: Chances
     trouble: Trouble | None = None
     cover: float = 0  # the chance that something lies on it
+    crossed_out: bool = False  # an X or a dash in place of a number
 
 
 def gather(sighting: Sighting) -> tuple[dict[str, Evidence], list[Habit]]:
-    marks = {name: _beside_print(reading) for name, reading in sighting.marks.items()}
-    likeliest = {name: Mark(int(chances.argmax())) for name, chances in marks.items()}
+    likeliest = {name: Mark(int(_less_print(r, 1).argmax())) for name, r in sighting.marks.items()}
     habits = habits_of(sighting.layout, likeliest)
+    rings_count = any(habit.mark is Mark.OTHER and habit.counts for habit in habits)
+    printed = PRINTED_AMONG_RINGS if rings_count else 1
+    marks = {name: _less_print(reading, printed) for name, reading in sighting.marks.items()}
     evidence = {name: _cross(name, chances, habits) for name, chances in marks.items()}
     for name in sighting.boxes.cells.keys() & sighting.numbers.keys():
         evidence[name] = _number(sighting.numbers[name])
@@ -58,10 +63,10 @@ def gather(sighting: Sighting) -> tuple[dict[str, Evidence], list[Habit]]:
     return _with_neighbours(sighting, {name: evidence[name] for name in in_order}), habits
 
 
-def _beside_print(reading: MarkReading) -> Floats:
-    """A ring that is printed is no mark."""
+def _less_print(reading: MarkReading, share: float) -> Floats:
+    """A ring that is printed is no mark. `share` is the chance of that, in a framed cell."""
     chances = reading.mark.astype(float)
-    printed = chances[Mark.OTHER] * (reading.decor[Decor.FRAMED] > FRAMED)
+    printed = share * chances[Mark.OTHER] * (reading.decor[Decor.FRAMED] > FRAMED)
     chances[Mark.EMPTY] += printed
     chances[Mark.OTHER] -= printed
     return chances
@@ -83,7 +88,7 @@ def _number(texts: Texts) -> Evidence:
         chances[number] += unread * OVERWRITTEN / len(DICE_SUMS) + unsure * UNTHOUGHT_OF
     chances = {value: chance / sum(chances.values()) for value, chance in chances.items()}
     if unread < TROUBLED:
-        return Evidence(chances, cover=cover)
+        return Evidence(chances, cover=cover, crossed_out=texts.get("-", 0) > total / 2)
     return Evidence(chances, "covered" if cover > unread / 3 else "illegible", cover)
 
 
@@ -103,6 +108,8 @@ def _cross(name: str, chances: Floats, habits: Sequence[Habit]) -> Evidence:
     chances = chances * _RARER / (chances @ _RARER)
     odd = max(_TROUBLES, key=lambda mark: chances[mark])
     crossed = float(chances[Mark.CROSS] + UNSEEN * chances[list(_TROUBLES)].sum())
+    if name in PENALTY_BOXES:
+        crossed += (ODD_PENALTY - UNSEEN) * float(chances[Mark.OTHER])
     trouble = _TROUBLES[odd] if chances[odd] > TROUBLED else None
     if trouble == "scribbled":  # a cross that was taken back, whatever the sums say
         return Evidence({None: float(chances[odd])}, trouble)

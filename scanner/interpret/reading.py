@@ -1,17 +1,18 @@
 """Settles on one reading of a sighted sheet."""
 
-from math import exp, prod
+from math import prod
 
 from scanner.options import Options
 from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet, QwixxSheet
-from scanner.rules.cells import Cell, Cells
+from scanner.rules.cells import Cells
 from scanner.rules.sheet import Sheet
 from scanner.vision.sighting import Sighting
 
 from . import written
 from .asking import doubts_about
-from .evidence import Chances, gather
+from .evidence import gather
+from .usual import as_usual
 from .weigh import weigh
 
 # How likely a real sheet with a finding is, beside one without: by its code or else its severity.
@@ -21,6 +22,7 @@ RARITY = {
     "qwinto": {"impossible": 0.004},
 }
 NEARLY_BLANK = 0.05  # no game leaves just a mark or two, but dents on a blank sheet do
+SKIPPED_PENALTY_BOX = 0.03  # players cross them in order
 BLANK_LINE = 0.9  # with this chance of nothing in every box, the score line is ignored
 
 
@@ -36,6 +38,8 @@ def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
         rarity = prod(odds.get(f.code, odds.get(f.severity, 1)) for f in sheet.findings())
         if 0 < sum(value is not None for value in cells.values()) < 4:
             rarity *= NEARLY_BLANK
+        if max(sheet.penalty_boxes, default=0) > sheet.penalties:
+            rarity *= SKIPPED_PENALTY_BOX
         return rarity * (written.support(sheet, line) if line else 1)
 
     boxes = set(sighting.boxes.sums) - sighting.out_of_frame
@@ -43,26 +47,14 @@ def interpret(sighting: Sighting, options: Options) -> ScoredSheet:
     if all(texts.get("", 0) > BLANK_LINE for texts in line.values()):
         line = {}
     evidence, habits = gather(sighting)
-    ink = {
-        name: _as_usual(name, each.chances) if name in sighting.numbers else each.chances
-        for name, each in evidence.items()
-    }
+    ink = {name: each.chances for name, each in evidence.items()}
+    ink |= as_usual({name: ink[name] for name in ink if name in sighting.numbers})
     cells, chances = weigh(ink, plausibility)
     sheet = sheet_of(cells)
     confidence = dict.fromkeys(sheet.cells(), 0.0) | {
         name: chances[name][cells[name]] for name in evidence
     }
-    doubts = doubts_about(sheet, sighting, evidence, habits, chances)
+    sums = written.legible_sums(sheet, line)
+    doubts = doubts_about(sheet, sighting, evidence, habits, chances, sums)
     rounded = {name: round(max(0.0, value), 4) for name, value in confidence.items()}
-    return ScoredSheet(sheet, written.legible_sums(sheet, line), doubts, confidence=rounded)
-
-
-def _as_usual(cell: str, chances: Chances) -> Chances:
-    """Against training's even mix: players leave many cells empty, and spread out the rest."""
-    usual = 1.55 * Cell.parse(cell).place + 0.6
-    weights = {
-        n: chance * (1.2 if n is None else 0.06 + exp(-(((n - usual) / 4) ** 2)))
-        for n, chance in chances.items()
-    }
-    scale = sum(chances.values()) / sum(weights.values())
-    return {n: weight * scale for n, weight in weights.items()}
+    return ScoredSheet(sheet, sums, doubts, confidence=rounded)

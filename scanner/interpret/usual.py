@@ -1,0 +1,34 @@
+"""Where Qwinto players usually write which number. The model is trained without knowing that."""
+
+from collections.abc import Mapping
+from functools import cache
+from math import exp
+
+from scanner.rules.cells import Cell
+
+from .evidence import Chances
+
+FIRST, STEP = 2.2, 1.65  # the usual number in a row's first cell, and its rise from cell to cell
+SPREAD = 1.7  # the standard deviation about it: wider than simulated players', as people differ
+ANYWHERE = 0.03  # the weight of a number far from its place, beside the usual one's
+# The weight of an empty cell on a half-filled sheet. It is small because training shares its
+# filled cells among eighteen numbers, whereas a real cell's neighbours leave it one or two.
+EMPTY = 0.3
+
+
+def as_usual(ink: Mapping[str, Chances]) -> dict[str, Chances]:
+    """Each cell's chances, allowing for its place and for how full the sheet is."""
+    empty_cells = sum(chances[None] for chances in ink.values())
+    empty = EMPTY * (empty_cells + 1) / (len(ink) - empty_cells + 1)
+    usual = {}
+    for cell, chances in ink.items():
+        place = Cell.parse(cell).place
+        weights = {n: c * (empty if n is None else _fit(n, place)) for n, c in chances.items()}
+        scale = sum(chances.values()) / sum(weights.values())
+        usual[cell] = {n: weight * scale for n, weight in weights.items()}
+    return usual
+
+
+@cache
+def _fit(number: int, place: int) -> float:
+    return ANYWHERE + exp(-(((number - FIRST - STEP * (place - 1)) / SPREAD) ** 2) / 2)
