@@ -15,6 +15,7 @@ import onnxruntime
 import torch
 
 from models.learning import train
+from models.learning.selective import Selective
 
 
 @pytest.mark.parametrize("name", train.COURSES)
@@ -36,3 +37,35 @@ def test_training_changes_the_weights_and_the_export_agrees_with_them(name, tmp_
     )
     with torch.no_grad():
         assert np.corrcoef(exported.ravel(), net(images).numpy().ravel())[0, 1] > 0.99
+
+
+def test_learning_from_a_sample_gives_the_whole_gradient_on_average():
+    torch.manual_seed(0)
+    layers = Selective(torch.nn.Linear(3, 2, bias=False))
+    crops, stakes = torch.rand(20, 3), torch.rand(20, 1) ** 4
+
+    def gradient():
+        layers.zero_grad()
+        (layers(crops) * stakes).sum().backward()
+        return layers[0].weight.grad
+
+    whole = gradient()
+    layers.eval()
+    sampled = torch.stack([gradient() for _ in range(500)])
+    assert sampled.std(0).min() > 0
+    assert torch.allclose(sampled.mean(0), whole, rtol=0.03)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="workers are forked")
+def test_what_another_worker_learns_is_in_the_checkpoint(tmp_path, monkeypatch):
+    first = os.getpid()
+
+    def learn(net, feed, schedule):
+        if os.getpid() != first:
+            net.head.bias.data[0] = 7
+        return []
+
+    monkeypatch.setattr(train, "learn", learn)
+    monkeypatch.setattr(train, "export", lambda *_: None)
+    train.train("numbers", Material(), tmp_path, steps=2, workers=2)
+    assert torch.load(tmp_path / "numbers.pt")["head.bias"][0] == 7

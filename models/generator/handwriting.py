@@ -24,6 +24,7 @@ class Handwriting:
         self.spacing, self.narrow = rng.uniform(-0.03, 0.22), log_uniform(rng, 0.66, 1.35)
         self.room = 1.0  # how much of a box's width the writer allows a number
         self.haste = 0.0  # up to 1: how much further the digits are distorted
+        self.restless = 1.0  # how much the digits differ in size, width, slant and height
         self.dots = ""  # the digits that get a dot, to tell them from their upturned twins
 
     def write(self, pen: Pen, box: Box, text: str, over: str = "") -> None:
@@ -33,8 +34,10 @@ class Handwriting:
         x = 0.0
         for place, symbol in enumerate(text, 1):
             x += 0.1 * (symbol == "-")
-            scale, slant = rng.uniform(0.84, 1.12), self.slant + rng.normal(0, 0.06)
-            bend = np.array([[self.narrow * rng.uniform(0.82, 1.15), 0], [-slant, 1]]) * scale
+            scale = rng.uniform(0.84, 1.12) ** self.restless
+            slant = self.slant + rng.normal(0, 0.06 * self.restless)
+            narrow = self.narrow * rng.uniform(0.82, 1.15) ** self.restless
+            bend = np.array([[narrow, 0], [-slant, 1]]) * scale
             for each in symbol + over * (place == len(text)):
                 glyph = self._glyph(each)
                 shape, ink = (
@@ -42,7 +45,7 @@ class Handwriting:
                 )
                 shape = [stroke @ bend for stroke in shape]
                 spread = np.concatenate([stroke[:, 0] for stroke in shape])
-                shift = x - spread.min(), rng.normal(0, 0.06)
+                shift = x - spread.min(), rng.normal(0, 0.06 * self.restless**0.5)
                 line.append(([stroke + shift for stroke in shape], ink))
             # Narrow symbols that touched would merge into one line.
             apart = 0.2 if np.ptp(spread) < 0.3 or symbol == "-" else -0.1

@@ -71,7 +71,7 @@ def load(data: Path, split: Split, font_folder: Path = Path("/usr/share/fonts"))
     if split == "train":
         # MNIST does not say who wrote what, so it can only be trained on.
         traced, inked = writers.mnist(data / "mnist")
-        hands += [(0.17, traced), (0.13, inked), (0.3, writers.own(3000, 0.4))]
+        hands += [(0.22, traced), (0.2, inked), (0.33, writers.own(3000, 0.4))]
         hands += [(0.03, [writers.from_font(font) for font in fonts(HAND_FONTS)])]
     return Material(
         fonts=[*fonts(PRINT_FONTS), *[BUILT_IN_FONT] * (split == "train")],

@@ -35,6 +35,7 @@ class Pen:
         self.colour = np.clip(colour + rng.normal(0, 10, 3), 0, 255)
         self.width, self.strength = rng.uniform(*widths), rng.uniform(*strengths)
         self.lightest = 0.85  # the least pressure of one mark, as a share of the most
+        self.skipping = 0.0  # how much more the pressure varies along a stroke
         self.smudge = 0.0  # pixels of blur
         height, width = page.image.shape[:2]
         self._ink = np.zeros((height * FINE, width * FINE), np.uint8)
@@ -69,6 +70,9 @@ class Pen:
         inked = np.flatnonzero(ink)
         pencil = "pencil" in self.kind
         pressure = 1 + rng.uniform(0.03, 0.16) * clouds(rng, ink.shape, 14).ravel()[inked]
+        if self.skipping:
+            skips = clouds(rng, ink.shape, rng.uniform(5, 12)).ravel()[inked]
+            pressure *= np.maximum(1 + self.skipping * skips, 0.3)
         grain = 1 + rng.normal(0, 0.17 if pencil else 0.05, len(inked))
         alpha = np.clip(ink.ravel()[inked] / 255 * self.strength * pressure * grain, 0, 1)[:, None]
         pixels = self.page.image.reshape(-1, 3)

@@ -102,10 +102,12 @@ def _strike_rows(rng: Rng, page: Page, hand: Hand) -> None:
 def _any_hand(rng: Rng, material: Material, page: Page) -> Hand:
     hand = Hand(rng, material, page)
     hand.writing.haste = pick(rng, (0, 0, rng.random()))
+    hand.writing.restless = pick(rng, (1, rng.uniform(1, 2.2)))
+    hand.pen.skipping = pick(rng, (0, 0, rng.uniform(0.1, 0.35)))
     hand.writing.dots = pick(rng, ("", "", "", "", "69"))
     if rng.random() < 0.2:
         hand.resize(big=rng.random() < 0.5)
-    if rng.random() < 0.25:
+    if rng.random() < 0.3:
         hand.pen.lightest = 0.5
     if rng.random() < 0.03:
         hand.font = pick(rng, material.fonts)

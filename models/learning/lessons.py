@@ -23,7 +23,7 @@ Lesson = Callable[[Rng, Material], list[Example]]
 
 WINDOW = 192  # the side of a locator example
 TOGETHER = {"marks": 20, "numbers": 18}  # the cells of one sheet that make an example
-POOR = 0.35  # the share of photos that may be small, steep or troubled
+POOR = 0.27  # the share of photos that may be small, steep or troubled
 LONGEST_TEXT = 3
 QWINTO = layout_of("qwinto", "classic")
 
@@ -101,7 +101,7 @@ def _decor(view: Box, extras: list[Box]) -> int:
 
 def numbers(rng: Rng, material: Material) -> list[Example]:
     """Groups of cells, and the total alone. Targets are symbols from 1, padded with zeros."""
-    page = practice_sheet(rng, material, QWINTO if rng.random() < 0.85 else LAYOUTS[0], 1)
+    page = practice_sheet(rng, material, QWINTO if rng.random() < 0.9 else LAYOUTS[0], 1)
     flat, to_flat = flatten(rng, material, page)
     cells = [field for field in page.fields if field.kind in WRITTEN_IN]
     totals = [field for field in cells if field.kind is Kind.TOTAL]

@@ -9,6 +9,8 @@ from torch.nn import functional as F
 from scanner.geometry.layouts import Kind
 from scanner.vision import vocabulary as v
 
+from .selective import Selective
+
 Pair = int | tuple[int, int]
 
 
@@ -28,7 +30,7 @@ class Conv(nn.Sequential):
     def forward(self, input: Tensor) -> Tensor:
         layer, norm, _ = self
         assert isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
-        if self.training or not torch.is_grad_enabled() or torch.jit.is_tracing():  # type: ignore[attr-defined,no-untyped-call]
+        if self.training or torch.jit.is_tracing():  # type: ignore[attr-defined,no-untyped-call]
             return F.relu(norm(layer(input)), inplace=True)
         # Fixed statistics fold into the weights, which makes learning a fifth quicker.
         assert norm.running_var is not None and norm.running_mean is not None
@@ -126,7 +128,7 @@ class Marks(Net):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
+        self.layers = Selective(
             Conv(3, 32, 4, 2),
             Conv(32, 48, 3, 2),
             Conv(48, 48),
@@ -166,7 +168,7 @@ class Numbers(Net):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
+        self.layers = Selective(
             Conv(3, 24, 4, 2),
             Conv(24, 32),
             Conv(32, 64, 3, 2),

@@ -1,13 +1,14 @@
 """Trains one model on freshly generated sheets: python -m models.learning.train marks --data DIR"""
 
 import argparse
+import multiprocessing
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from math import inf, prod
+from math import ceil, inf, prod
 from pathlib import Path
 
 import cv2
@@ -43,9 +44,18 @@ COURSES = {
 }
 
 HEAD_START = 30  # batches that are drawn before the first step
+Batch = tuple[Tensor, Tensor]
 
 
-def batches(rng: Rng, source: Material, course: Course) -> Iterator[tuple[Tensor, Tensor]]:
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    minutes: float
+    rate: float
+    resumed: bool
+
+
+def batches(rng: Rng, source: Material, course: Course) -> Iterator[Batch]:
     """Draws from a pool of recent examples, one pool for each crop size."""
     pools: dict[tuple[int, ...], list[Example]] = defaultdict(list)
     made: Counter[tuple[int, ...]] = Counter()
@@ -98,6 +108,7 @@ def train(
     minutes: float = inf,
     seed: int = 1,
     rate: float = 0.01,
+    workers: int = 1,
 ) -> None:
     """Learns for so many steps or minutes, going on from the folder's checkpoint, if any."""
     course, checkpoint = COURSES[name], folder / f"{name}.pt"
@@ -105,18 +116,43 @@ def train(
     net = course.net()
     if resumed := checkpoint.exists():
         net.load_state_dict(torch.load(checkpoint))
-    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net.to(memory_format=torch.channels_last).share_memory()  # type: ignore[call-overload]
+    schedule = Schedule(ceil(steps / workers), minutes, rate, resumed)
+
+    def work(worker: int) -> None:
+        feed = batches(np.random.default_rng([seed, worker]), source, course)
+        for progress in learn(net, feed, schedule):
+            if worker == 0:
+                print(name, progress)
+                torch.save(net.state_dict(), checkpoint)
+
+    # Each worker draws its own sheets and nudges the same weights, without waiting for the others.
+    others = [
+        multiprocessing.get_context("fork").Process(target=work, args=[worker], daemon=True)
+        for worker in range(1, workers)
+    ]
+    for other in others:
+        other.start()
+    work(0)
+    for other in others:
+        other.join()
+    torch.save(net.state_dict(), checkpoint)
+    feed = batches(np.random.default_rng(seed), source, course)
+    export(net, (images for images, _ in islice(feed, 6)), folder / f"{name}.onnx")
+
+
+def learn(net: nets.Net, feed: Iterator[Batch], schedule: Schedule) -> Iterator[str]:
+    """Says how it is going every 250 steps, and at the end."""
     kernels = {n: p for n, p in net.named_parameters() if p.ndim > 1 and "head" not in n}
     muon = Muon(kernels.values())
     adam = torch.optim.AdamW([p for n, p in net.named_parameters() if n not in kernels], fused=True)
-    feed = batches(np.random.default_rng(seed), source, course)
     losses, started = [], time.monotonic()
     for step, (images, targets) in enumerate(feed, 1):
         elapsed = time.monotonic() - started
-        done = min(1, max(step / steps, elapsed / 60 / minutes))
-        pace = rate * min(step / 60, 1, (1.005 - done) / 0.7)
+        done = min(1, max(step / schedule.steps, elapsed / 60 / schedule.minutes))
+        pace = schedule.rate * min(step / 60, 1, (1.005 - done) / 0.7)
         # A batch comes from few sheets, so the end is learned with fixed statistics, as it is used.
-        net.train(done < 0.85 and not resumed)
+        net.train(done < 0.85 and not schedule.resumed)
         loss = net.loss(net(images), targets)
         net.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
@@ -126,11 +162,9 @@ def train(
         muon.step(pace, decay=0.03)
         losses.append(loss.item())
         if step % 250 == 0 or done == 1:
-            print(f"{name} step {step}  loss {np.mean(losses[-250:]):.4f}  {elapsed:.0f} s")
-            torch.save(net.state_dict(), checkpoint)
+            yield f"step {step}  loss {np.mean(losses[-250:]):.4f}  {elapsed:.0f} s"
         if done == 1:
-            break
-    export(net, (images for images, _ in islice(feed, 6)), folder / f"{name}.onnx")
+            return
 
 
 def main() -> None:
@@ -142,7 +176,9 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=inf, help="if that comes sooner")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rate", type=float, default=0.01)
-    parser.add_argument("--threads", type=int, default=1)
+    cores = parser.add_mutually_exclusive_group()
+    cores.add_argument("--threads", type=int, default=1)
+    cores.add_argument("--workers", type=int, default=1, help="processes; not on Windows")
     args = parser.parse_args()
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
@@ -150,7 +186,7 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     steps = args.steps or COURSES[args.model].steps
     source = material.load(args.data, "train")
-    train(args.model, source, args.folder, steps, args.minutes, args.seed, args.rate)
+    train(args.model, source, args.folder, steps, args.minutes, args.seed, args.rate, args.workers)
 
 
 if __name__ == "__main__":
