@@ -127,6 +127,11 @@ def test_a_number_that_suits_its_place_beats_one_that_does_not():
     assert sheet.marks.cells()["orange:8"] == 14
 
 
+def test_a_breach_far_from_its_usual_place_is_not_mended_for_that():
+    sheet = read(QWINTO_43, {"orange:1": {"10": 0.999, "90": 0.001}})
+    assert (sheet.status, codes(sheet.findings)) == ("impossible", ["row-not-rising"])
+
+
 def test_a_faint_number_is_believed_on_a_full_sheet_and_not_on_a_bare_one():
     faint = {"yellow:3": {"7": 0.45, "": 0.55}}
     assert read(QWINTO_43, faint).marks == QWINTO_43

@@ -29,7 +29,7 @@ def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) ->
     traces = {
         None: 6 if busy else 1,
         habits.dents: 1.2,
-        habits.wiped_off: 1.4,
+        habits.wiped_off: 2,
         habits.rubbed_out: 1.4,
     }
     if (trace := weighted(rng, traces)) and (busy or trace is habits.dents):
@@ -103,7 +103,7 @@ def _any_hand(rng: Rng, material: Material, page: Page) -> Hand:
     hand = Hand(rng, material, page)
     hand.writing.haste = pick(rng, (0, 0, rng.random()))
     hand.writing.restless = pick(rng, (1, rng.uniform(1, 2.2)))
-    hand.pen.skipping = pick(rng, (0, 0, rng.uniform(0.1, 0.35)))
+    hand.pen.skipping = pick(rng, (0, 0, rng.uniform(0.1, 0.3)))
     hand.writing.dots = pick(rng, ("", "", "", "", "69"))
     if rng.random() < 0.2:
         hand.resize(big=rng.random() < 0.5)

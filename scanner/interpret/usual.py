@@ -14,6 +14,7 @@ ANYWHERE = 0.03  # the weight of a number far from its place, beside the usual o
 # The weight of an empty cell on a half-filled sheet. It is small because training shares its
 # filled cells among eighteen numbers, whereas a real cell's neighbours leave it one or two.
 EMPTY = 0.3
+FAINTEST_INK = 1e-4  # what is usual may choose between readings, but not make one up
 
 
 def as_usual(ink: Mapping[str, Chances]) -> dict[str, Chances]:
@@ -23,7 +24,8 @@ def as_usual(ink: Mapping[str, Chances]) -> dict[str, Chances]:
     usual = {}
     for cell, chances in ink.items():
         place = Cell.parse(cell).place
-        weights = {n: c * (empty if n is None else _fit(n, place)) for n, c in chances.items()}
+        seen = {n: chance for n, chance in chances.items() if chance >= FAINTEST_INK}
+        weights = {n: c * (empty if n is None else _fit(n, place)) for n, c in seen.items()}
         scale = sum(chances.values()) / sum(weights.values())
         usual[cell] = {n: weight * scale for n, weight in weights.items()}
     return usual
