@@ -17,7 +17,7 @@ from scanner.vision.boxes import Boxes
 from scanner.vision.classify import TEXTS, MarkReading, text_chances
 from scanner.vision.sighting import Sighting
 from scanner.vision.verify import Verdict
-from scanner.vision.vocabulary import COVERED, SYMBOLS, Decor, Mark
+from scanner.vision.vocabulary import COVERED, ILLEGIBLE, SYMBOLS, Decor, Mark
 
 
 def read(sheet, seen=None, sums=None, penalties_sure=True, framed=()):
@@ -56,6 +56,15 @@ def test_a_doubtful_number_is_asked_about_only_where_it_scores():
     idle = read(QWINTO_43, {"orange:8": {"17": 0.8, "16": 0.2}})
     assert (scoring.status, idle.status) == ("review", "ok")
     assert [(f.severity, f.read) for f in idle.findings] == [("note", (17,))]
+
+
+def test_the_rules_do_not_settle_a_number_that_may_be_written_over():
+    sheet = QwintoSheet.from_cells(
+        {"orange:1": 1, "orange:2": 3, "orange:3": 5, "yellow:3": 6, "purple:4": 8, "purple:5": 9}
+    )
+    scoring = read(sheet, {"orange:2": {"3": 0.8, ILLEGIBLE: 0.2}})
+    idle = read(sheet, {"purple:5": {"9": 0.8, ILLEGIBLE: 0.2}})
+    assert (questions(scoring), idle.status) == ({("orange:2",)}, "ok")
 
 
 def test_many_faint_doubts_add_up_to_a_question():

@@ -1,6 +1,7 @@
 """Lists what is doubtful about a reading. The rules then say which doubts are worth a question."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from scanner.rules.cells import PENALTY_BOXES, Cell
 from scanner.rules.doubts import REAL_DOUBT, RISK, Doubt, Rival, doubt, weighed
@@ -41,6 +42,9 @@ def doubts_about(
         # The rules and the sums may choose between readings, but not quietly mend a clear one.
         raised = [value for value, chance in each.chances.items() if chance > CLEAR_INK]
         raised += _likeliest_legal(sheet, name, each.chances) if name in suspects else []
+        if each.messy and held[name]:  # what can be made out may be the number that was replaced
+            others = {n: c for n, c in each.chances.items() if n not in (None, held[name])}
+            raised += _likeliest_legal(sheet, name, others)
         floors = {value: max(REAL_DOUBT, chances[name].get(value, 0)) for value in raised}
         rivals = _rivals(held[name], chances[name] | floors)
         if each.crossed_out and Cell.parse(name).row in disputed:
@@ -77,9 +81,8 @@ def _disputed_boxes(sheet: Sheet, sums: Mapping[str, int]) -> set[str]:
 
 def _likeliest_legal(sheet: Sheet, cell: str, ink: Chances) -> list[int | None]:
     values = sorted(ink, key=lambda value: -ink[value])
-    return [value for value in values if cell not in _in_breach(sheet.with_cells({cell: value}))][
-        :1
-    ]
+    legal = (value for value in values if cell not in _in_breach(sheet.with_cells({cell: value})))
+    return list(islice(legal, 1))
 
 
 def _in_breach(sheet: Sheet) -> set[str]:

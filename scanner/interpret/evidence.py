@@ -24,6 +24,7 @@ _TROUBLES: dict[Mark, Trouble] = {
     Mark.HIDDEN: "covered",
 }
 TROUBLED = 0.35  # the chance from which a cell has that trouble
+MESSY = 0.05  # the model's own chance of "illegible", from which a number may be written over
 UNSEEN = 0.4  # the chance that a cell which cannot be made out is marked
 OVERWRITTEN = 0.8  # and that ink which cannot be read stands for a number
 FRAMED = 0.5  # the chance from which a cell is taken to have a printed frame
@@ -46,6 +47,7 @@ class Evidence:
     trouble: Trouble | None = None
     cover: float = 0  # the chance that something lies on it
     crossed_out: bool = False  # an X or a dash in place of a number
+    messy: bool = False  # perhaps one number over another
 
 
 def gather(sighting: Sighting) -> tuple[dict[str, Evidence], list[Habit]]:
@@ -73,6 +75,7 @@ def _less_print(reading: MarkReading, share: float) -> Floats:
 
 
 def _number(texts: Texts) -> Evidence:
+    messy = texts.get(ILLEGIBLE, 0) > MESSY
     texts = {text: chance * _RARER_TEXTS.get(text, 1) for text, chance in texts.items()}
     total = sum(texts.values())
     chances: Chances = dict.fromkeys([None, *DICE_SUMS], 0.0)
@@ -88,7 +91,8 @@ def _number(texts: Texts) -> Evidence:
         chances[number] += unread * OVERWRITTEN / len(DICE_SUMS) + unsure * UNTHOUGHT_OF
     chances = {value: chance / sum(chances.values()) for value, chance in chances.items()}
     if unread < TROUBLED:
-        return Evidence(chances, cover=cover, crossed_out=texts.get("-", 0) > total / 2)
+        crossed_out = texts.get("-", 0) > total / 2
+        return Evidence(chances, cover=cover, crossed_out=crossed_out, messy=messy)
     return Evidence(chances, "covered" if cover > unread / 3 else "illegible", cover)
 
 
