@@ -24,6 +24,9 @@ Lesson = Callable[[Rng, Material], list[Example]]
 WINDOW = 192  # the side of a locator example
 TOGETHER = {"marks": 20, "numbers": 18}  # the cells of one sheet that make an example
 POOR = 0.27  # the share of photos that may be small, steep or troubled
+# The share of a sheet's cells that get a turn. A model that never meets a blank sheet takes
+# one for a sheet whose ink is too faint to see.
+BUSY = {1: 16, 0.3: 2, 0.06: 0.7, 0: 0.7}
 LONGEST_TEXT = 3
 QWINTO = layout_of("qwinto", "classic")
 
@@ -64,7 +67,7 @@ def _as_located(rng: Rng, field: Field, to_flat: Floats, error: float = 1) -> Bo
 def marks(rng: Rng, material: Material) -> list[Example]:
     """Groups of cells. Targets are (mark, printed, decor), or -1 where there is no lesson."""
     layout = QWINTO if rng.random() < 0.08 else any_qwixx(rng)
-    page = practice_sheet(rng, material, layout, weighted(rng, {1: 16, 0.3: 2, 0.06: 0.7, 0: 0.7}))
+    page = practice_sheet(rng, material, layout, weighted(rng, BUSY))
     flat, to_flat = flatten(rng, material, page)
     extras = [_as_located(rng, extra, to_flat, 0) for extra in page.extras]
     fields = [field for field in page.fields if field.kind not in WRITTEN_IN]
@@ -101,7 +104,8 @@ def _decor(view: Box, extras: list[Box]) -> int:
 
 def numbers(rng: Rng, material: Material) -> list[Example]:
     """Groups of cells, and the total alone. Targets are symbols from 1, padded with zeros."""
-    page = practice_sheet(rng, material, QWINTO if rng.random() < 0.9 else LAYOUTS[0], 1)
+    layout = QWINTO if rng.random() < 0.9 else LAYOUTS[0]
+    page = practice_sheet(rng, material, layout, weighted(rng, BUSY))
     flat, to_flat = flatten(rng, material, page)
     cells = [field for field in page.fields if field.kind in WRITTEN_IN]
     totals = [field for field in cells if field.kind is Kind.TOTAL]
