@@ -11,7 +11,7 @@ from .evidence import Chances
 FIRST, STEP = 2.2, 1.65  # the usual number in a row's first cell, and its rise from cell to cell
 SPREAD = 1.7  # the standard deviation about it: wider than simulated players', as people differ
 ANYWHERE = 0.03  # the weight of a number far from its place, beside the usual one's
-# The weight of an empty cell on a half-filled sheet. Training shares its filled cells among eighteen
+# The weight of an empty cell on a half-filled sheet. Training spreads a filled cell over eighteen
 # numbers where a real row leaves one or two, which calls for less; but ghosts fit their places too.
 EMPTY = 0.6
 FAINTEST_INK = 1e-4  # what is usual may choose between readings, but not make one up
