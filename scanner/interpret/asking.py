@@ -43,7 +43,7 @@ def doubts_about(
         raised = [value for value, chance in each.chances.items() if chance > CLEAR_INK]
         raised += _likeliest_legal(sheet, name, each.chances) if name in suspects else []
         if each.messy and held[name]:  # what can be made out may be the number that was replaced
-            others = {n: c for n, c in each.chances.items() if n not in (None, held[name])}
+            others: Chances = {n: c for n, c in each.chances.items() if n not in (None, held[name])}
             raised += _likeliest_legal(sheet, name, others)
         floors = {value: max(REAL_DOUBT, chances[name].get(value, 0)) for value in raised}
         rivals = _rivals(held[name], chances[name] | floors)
