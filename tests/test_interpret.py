@@ -67,6 +67,12 @@ def test_the_rules_do_not_settle_a_number_that_may_be_written_over():
     assert (questions(scoring), idle.status) == ({("orange:2",)}, "ok")
 
 
+def test_a_right_total_settles_a_number_that_may_be_written_over():
+    messy = {"orange:2": {"5": 0.9, ILLEGIBLE: 0.1}}
+    assert questions(read(QWINTO_43, messy)) == {("orange:2",)}
+    assert read(QWINTO_43, messy, {"total": {"43": 1.0}}).status == "ok"
+
+
 def test_many_faint_doubts_add_up_to_a_question():
     faint = {Mark.CROSS: 0.6 * RISK, Mark.EMPTY: 1 - 0.6 * RISK}
     assert read(QWIXX_73, {"green:1": faint}).findings == []

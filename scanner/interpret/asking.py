@@ -35,6 +35,7 @@ def doubts_about(
     disputed = _disputed_boxes(sheet, sums)
     # One misread hand explains a breach and a wrong sum together, better than two slips do.
     suspects = _in_breach(sheet) & sighting.numbers.keys() if disputed else set()
+    adds_up = sums.get("total") == sheet.total
     errors = 0.0
     for name, each in evidence.items():
         if name in asked:
@@ -42,7 +43,8 @@ def doubts_about(
         # The rules and the sums may choose between readings, but not quietly mend a clear one.
         raised = [value for value, chance in each.chances.items() if chance > CLEAR_INK]
         raised += _likeliest_legal(sheet, name, each.chances) if name in suspects else []
-        if each.messy and held[name]:  # what can be made out may be the number that was replaced
+        # What can be made out may be the number that was replaced, but the total would show that.
+        if each.messy and held[name] and not adds_up:
             others: Chances = {n: c for n, c in each.chances.items() if n not in (None, held[name])}
             raised += _likeliest_legal(sheet, name, others)
         floors = {value: max(REAL_DOUBT, chances[name].get(value, 0)) for value in raised}
