@@ -3,8 +3,10 @@ import os
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import pytest  # noqa: E402
-from helpers import serving  # noqa: E402
+from helpers import sample, serving  # noqa: E402
 from hypothesis import settings  # noqa: E402
+
+import scanner  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,3 +16,9 @@ settings.load_profile("seeded")
 def server(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("data")) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def stored():
+    """The JSON lines of a clear sheet and a covered one."""
+    return [scanner.scan(sample(name))[0].to_json() for name in ("qwixx-73", "qwixx-covered")]
