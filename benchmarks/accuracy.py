@@ -22,15 +22,15 @@ from models.generator import games, material, photos
 from models.generator.chance import Rng, pick, weighted
 from models.generator.material import Material, Split
 from scanner import Options
-from scanner.interpret.reading import interpret
-from scanner.pages import open_document
+from scanner.read.interpret.reading import interpret
+from scanner.read.pages import open_document
+from scanner.read.vision.search import find_sheets
+from scanner.read.vision.sighting import Sighting
 from scanner.result import ScoredSheet
 from scanner.rules import doubts
 from scanner.rules.cells import Cells
 from scanner.rules.sheet import Sheet
 from scanner.rules.variants import VARIANTS
-from scanner.vision.search import find_sheets
-from scanner.vision.sighting import Sighting
 
 COLUMNS = ("exact", "slip", "silent", "accused", "caught", "unasked", "missed", "asked", "asks")
 RISKS = (0.01, 0.02, 0.05)

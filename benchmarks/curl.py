@@ -12,8 +12,8 @@ import scanner
 from models.generator import camera, games, photos
 from models.generator.material import Material
 from scanner.geometry.arrays import Image
+from scanner.read.vision import curl
 from scanner.rules.sheet import Sheet
-from scanner.vision import curl
 
 from .accuracy import outcomes
 

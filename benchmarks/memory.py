@@ -34,8 +34,9 @@ CASES: list[tuple[str, str, int, dict[str, Any]]] = [
 ]
 SCAN = """
 import re, sys
-from scanner import Options, pages
-from scanner.vision.search import find_sheets
+from scanner import Options
+from scanner.read import pages
+from scanner.read.vision.search import find_sheets
 with pages.open_document(sys.argv[1], Options()) as document:
     photo = document.page(1)
     photo.at_least(1)  # as a small sheet would ask for

@@ -22,7 +22,7 @@ import simplejpeg
 
 import scanner
 from scanner import pipeline
-from scanner.vision import lattice, search, sighting
+from scanner.read.vision import lattice, search, sighting
 
 from .fixtures import SMALL, TWELVE_MEGAPIXELS, photo
 

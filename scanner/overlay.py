@@ -9,10 +9,10 @@ from PIL import Image as Pillow
 from scanner import SIGNATURE
 from scanner.geometry.arrays import Image
 from scanner.geometry.photo import Box, Photo, resized
+from scanner.read.vision.sighting import Sighting
 from scanner.result import Picture, Result, ScoredSheet
 from scanner.rules import QwintoSheet
 from scanner.rules.sheet import PENALTY_BOXES
-from scanner.vision.sighting import Sighting
 
 Colour = tuple[int, int, int]
 COLOURS = {"ok": (0, 110, 60), "review": (200, 100, 0), "impossible": (200, 0, 40)}

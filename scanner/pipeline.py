@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from . import overlay
 from .errors import BadFile, PageError
-from .interpret.reading import interpret
 from .options import DEFAULTS, Options
-from .pages import Document, Source, open_document
-from .pages.blank import is_blank
+from .read.interpret.reading import interpret
+from .read.pages import Document, Source, open_document
+from .read.pages.blank import is_blank
+from .read.vision.search import MOST_SHEETS, find_sheets
+from .read.vision.sighting import Sighting
+from .read.vision.verify import Verdict
 from .result import Corners, Game, Result, ScoredSheet, Unread
-from .vision.search import MOST_SHEETS, find_sheets
-from .vision.sighting import Sighting
-from .vision.verify import Verdict
 from .words import Phrase
 
 _NO_SHEET = PageError(

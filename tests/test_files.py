@@ -16,10 +16,11 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
 from models.generator.samples import QWIXX_73
-from scanner import Options, pages, scan
-from scanner.pages import images
-from scanner.pages.blank import is_blank
-from scanner.pages.decoding import PIXEL_BUDGET
+from scanner import Options, scan
+from scanner.read import pages
+from scanner.read.pages import images
+from scanner.read.pages.blank import is_blank
+from scanner.read.pages.decoding import PIXEL_BUDGET
 
 PHOTO = Image.open(io.BytesIO(sample("qwixx-73").read_bytes())).convert("RGB")
 JPEG = encoded(PHOTO, "JPEG", quality=90)

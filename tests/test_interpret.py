@@ -9,15 +9,15 @@ from helpers import codes
 from models.generator.examples import QWINTO_43, QWIXX_73
 from scanner import Options
 from scanner.geometry.layouts import layout_of
-from scanner.interpret.reading import interpret
-from scanner.interpret.weigh import weigh
+from scanner.read.interpret.reading import interpret
+from scanner.read.interpret.weigh import weigh
+from scanner.read.vision.boxes import Boxes
+from scanner.read.vision.classify import TEXTS, MarkReading, text_chances
+from scanner.read.vision.sighting import Sighting
+from scanner.read.vision.verify import Verdict
+from scanner.read.vision.vocabulary import COVERED, ILLEGIBLE, SYMBOLS, Decor, Mark
 from scanner.rules import QwintoSheet, QwixxSheet
 from scanner.rules.doubts import RISK
-from scanner.vision.boxes import Boxes
-from scanner.vision.classify import TEXTS, MarkReading, text_chances
-from scanner.vision.sighting import Sighting
-from scanner.vision.verify import Verdict
-from scanner.vision.vocabulary import COVERED, ILLEGIBLE, SYMBOLS, Decor, Mark
 
 
 def read(sheet, seen=None, sums=None, penalties_sure=True, framed=()):

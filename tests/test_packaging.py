@@ -40,7 +40,9 @@ def test_every_package_goes_into_the_wheel():
 
 
 def test_decoding_loads_no_model_and_the_rules_tests_no_opencv():
-    assert python("import sys, scanner.pages; print('onnxruntime' in sys.modules)") == "False\n"
+    assert (
+        python("import sys, scanner.read.pages; print('onnxruntime' in sys.modules)") == "False\n"
+    )
     tests = "conftest, test_qwixx, test_qwinto, test_schema, test_variants, test_table, test_doubts"
     code = f"import sys; sys.path.append('tests'); import {tests}; print('cv2' in sys.modules)"
     assert python(code) == "False\n"

@@ -7,7 +7,7 @@ from helpers import ROOT
 from models.generator.material import Material, share
 from models.learning import lessons
 from scanner.geometry.arrays import median
-from scanner.vision.vocabulary import evenly_lit
+from scanner.read.vision.vocabulary import evenly_lit
 
 
 def test_the_readmes_examples_run(monkeypatch):

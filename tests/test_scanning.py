@@ -17,12 +17,12 @@ from models.generator.samples import own_design
 from models.generator.style import Style
 from scanner.geometry.layouts import LAYOUTS, Kind, layout_of, qwixx_layout
 from scanner.output.printable import printable_pdf
+from scanner.read.vision import sighting, verify
+from scanner.read.vision.lattice import Fit
+from scanner.read.vision.vocabulary import Mark
 from scanner.rules import QwixxSheet
 from scanner.rules.qwixx import COLOURS
 from scanner.rules.variants import VARIANTS
-from scanner.vision import sighting, verify
-from scanner.vision.lattice import Fit
-from scanner.vision.vocabulary import Mark
 
 ANSWERS = lines_of((SAMPLES / "answers.jsonl").read_text())
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from scanner.geometry.arrays import Floats
 from scanner.geometry.layouts import Kind
-from scanner.vision.deskew import PITCH
-from scanner.vision.vocabulary import Decor
+from scanner.read.vision.deskew import PITCH
+from scanner.read.vision.vocabulary import Decor
 
 from .canvas import BLACK, WHITE, Colour, Field, Page, mix, rounded
 from .chance import pick, weighted

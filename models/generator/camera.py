@@ -8,7 +8,7 @@ import numpy as np
 
 from scanner.geometry.arrays import Floats, Image, project, zooming
 from scanner.geometry.photo import halve
-from scanner.vision.deskew import PITCH
+from scanner.read.vision.deskew import PITCH
 
 from .canvas import Page
 from .chance import Rng, clouds, log_uniform, pick, rotation, weighted

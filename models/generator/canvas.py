@@ -12,9 +12,9 @@ from PIL import ImageDraw, ImageFont
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.layouts import Kind, Layout
 from scanner.geometry.photo import Box
+from scanner.read.vision.deskew import PITCH
+from scanner.read.vision.vocabulary import Decor, Mark
 from scanner.rules.cells import Cell
-from scanner.vision.deskew import PITCH
-from scanner.vision.vocabulary import Decor, Mark
 
 Colour = tuple[float, ...]
 WHITE, BLACK = (255.0, 255.0, 255.0), (20.0, 20.0, 20.0)

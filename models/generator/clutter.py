@@ -5,8 +5,8 @@ import numpy as np
 
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.layouts import WRITTEN_IN
-from scanner.vision.deskew import PITCH
-from scanner.vision.vocabulary import COVERED, Mark
+from scanner.read.vision.deskew import PITCH
+from scanner.read.vision.vocabulary import COVERED, Mark
 
 from .canvas import BLACK, WHITE, Colour, Page, mix, rounded
 from .chance import Rng, clouds, log_uniform, pick, rotation, weighted

@@ -5,8 +5,8 @@ from itertools import groupby
 import numpy as np
 
 from scanner.geometry.layouts import Cell, Kind, Layout
+from scanner.read.vision.deskew import PITCH
 from scanner.rules import qwixx
-from scanner.vision.deskew import PITCH
 
 from . import additions
 from .canvas import BLACK, WHITE, Colour, Field, Page, mix, pentagon, rounded

@@ -6,8 +6,8 @@ import numpy as np
 
 from scanner.geometry.layouts import WRITTEN_IN, Kind
 from scanner.geometry.photo import Box
-from scanner.vision.deskew import PITCH
-from scanner.vision.vocabulary import Mark
+from scanner.read.vision.deskew import PITCH
+from scanner.read.vision.vocabulary import Mark
 
 from . import strokes
 from .canvas import Field

@@ -8,7 +8,7 @@ import numpy as np
 
 from scanner.geometry.layouts import Kind
 from scanner.geometry.photo import Box
-from scanner.vision.vocabulary import ILLEGIBLE, Mark
+from scanner.read.vision.vocabulary import ILLEGIBLE, Mark
 
 from . import strokes
 from .canvas import Field, Page, lettering, stamp

@@ -7,11 +7,11 @@ import numpy as np
 
 from scanner.geometry.arrays import Image
 from scanner.geometry.layouts import WRITTEN_IN, Kind, Layout, layout_of
+from scanner.read.vision.deskew import PITCH
+from scanner.read.vision.vocabulary import Mark
 from scanner.rules import QwixxSheet
 from scanner.rules.cells import Cell
 from scanner.rules.sheet import Sheet
-from scanner.vision.deskew import PITCH
-from scanner.vision.vocabulary import Mark
 
 from . import camera, clutter, habits
 from .canvas import Page

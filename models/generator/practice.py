@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from scanner.geometry.layouts import WRITTEN_IN, Kind, Layout, layout_of, qwixx_layout
+from scanner.read.vision.vocabulary import ILLEGIBLE, Decor, Mark
 from scanner.rules.cells import Cell
 from scanner.rules.variants import COLOURS, VARIANTS
-from scanner.vision.vocabulary import ILLEGIBLE, Decor, Mark
 
 from . import camera, clutter, habits
 from .additions import ADDITIONS

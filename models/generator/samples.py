@@ -12,11 +12,11 @@ from reportlab.pdfgen.canvas import Canvas
 
 from scanner.geometry.layouts import Kind, Layout
 from scanner.output import printable
+from scanner.read.vision.deskew import PITCH
 from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet, QwixxSheet
 from scanner.rules.cells import PENALTY_BOXES
 from scanner.rules.sheet import Sheet
-from scanner.vision.deskew import PITCH
 
 from . import clutter, games
 from .canvas import Field, Page

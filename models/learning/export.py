@@ -10,7 +10,7 @@ import onnx
 import torch
 from torch import Tensor
 
-import scanner.vision.runtime  # noqa: F401  (turns ONNX Runtime's telemetry off)
+import scanner.read.vision.runtime  # noqa: F401  (turns ONNX Runtime's telemetry off)
 
 from .nets import Net
 

@@ -14,9 +14,9 @@ from models.generator.practice import any_qwixx, practice_sheet
 from scanner.geometry.arrays import Floats, Image, project
 from scanner.geometry.layouts import LAYOUTS, WRITTEN_IN, Kind, layout_of
 from scanner.geometry.photo import Box, halve
-from scanner.vision import vocabulary as v
-from scanner.vision.deskew import OUTSIDE, PITCH, TO_FLAT, crop, deskew, flat_size
-from scanner.vision.vocabulary import Decor, Mark
+from scanner.read.vision import vocabulary as v
+from scanner.read.vision.deskew import OUTSIDE, PITCH, TO_FLAT, crop, deskew, flat_size
+from scanner.read.vision.vocabulary import Decor, Mark
 
 Example = tuple[Image, Floats]
 Lesson = Callable[[Rng, Material], list[Example]]

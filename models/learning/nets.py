@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from scanner.geometry.layouts import Kind
-from scanner.vision import vocabulary as v
+from scanner.read.vision import vocabulary as v
 
 from .selective import Selective
 

@@ -19,7 +19,7 @@ from torch import Tensor
 from models.generator import material
 from models.generator.chance import Rng, weighted
 from models.generator.material import Material
-from scanner.vision.vocabulary import evenly_lit
+from scanner.read.vision.vocabulary import evenly_lit
 
 from . import lessons, nets
 from .export import export

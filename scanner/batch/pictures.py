@@ -9,9 +9,9 @@ from PIL import Image as Pillow
 
 from scanner import overlay
 from scanner.geometry.photo import Photo, resized
+from scanner.read.vision.search import find_sheets
+from scanner.read.vision.sighting import Sighting
 from scanner.result import Corners, Result, ScoredSheet
-from scanner.vision.search import find_sheets
-from scanner.vision.sighting import Sighting
 
 SAME_PLACE = 0.08  # of its diagonal: how far a sheet's corners may be from where they were stored
 MARGINS = 0.15, 0.3  # of the sheet's width and height, on each side

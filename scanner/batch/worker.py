@@ -17,10 +17,10 @@ import cv2
 from scanner import overlay
 from scanner.errors import BadFile, PageError
 from scanner.options import Options
-from scanner.pages import Document, open_document
 from scanner.pipeline import read_page
+from scanner.read.pages import Document, open_document
+from scanner.read.vision import runtime
 from scanner.result import Result
-from scanner.vision import runtime
 from scanner.words import Phrase
 
 from .pictures import illustrate

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from scanner.geometry.layouts import Kind, Layout
+from scanner.read.vision.vocabulary import Mark
 from scanner.rules.variants import VARIANTS
-from scanner.vision.vocabulary import Mark
 
 HABIT = 3  # so many marks of one kind are no accident
 OUTNUMBER = 3  # times as many as the crosses, which are then misread marks of that kind

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from scanner.geometry.arrays import Floats
+from scanner.read.vision.classify import MarkReading, Texts
+from scanner.read.vision.sighting import Sighting
+from scanner.read.vision.vocabulary import COVERED, ILLEGIBLE, Decor, Mark
 from scanner.rules.cells import PENALTY_BOXES
 from scanner.rules.qwinto import DICE_SUMS
-from scanner.vision.classify import MarkReading, Texts
-from scanner.vision.sighting import Sighting
-from scanner.vision.vocabulary import COVERED, ILLEGIBLE, Decor, Mark
 
 from .habits import Habit, habits_of
 

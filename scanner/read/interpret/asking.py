@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from scanner.read.vision.sighting import Sighting
+from scanner.read.vision.verify import Verdict
 from scanner.rules.cells import PENALTY_BOXES, Cell
 from scanner.rules.doubts import REAL_DOUBT, RISK, Doubt, Rival, doubt, weighed
 from scanner.rules.score_line import check_score_line, fair_entries
 from scanner.rules.sheet import Sheet
-from scanner.vision.sighting import Sighting
-from scanner.vision.verify import Verdict
 
 from .evidence import UNSEEN, Chances, Evidence
 from .habits import Habit

@@ -3,11 +3,11 @@
 from math import prod
 
 from scanner.options import Options
+from scanner.read.vision.sighting import Sighting
 from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet, QwixxSheet
 from scanner.rules.cells import Cells
 from scanner.rules.sheet import Sheet
-from scanner.vision.sighting import Sighting
 
 from . import written
 from .asking import doubts_about

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from scanner.read.vision.classify import Texts
+from scanner.read.vision.vocabulary import COVERED, ILLEGIBLE
 from scanner.rules.score_line import fair_entries
 from scanner.rules.sheet import Sheet
-from scanner.vision.classify import Texts
-from scanner.vision.vocabulary import COVERED, ILLEGIBLE
 
 SLIP = 0.004  # the chance that a box holds one particular wrong number, miscounted or misread
 LEGIBLE = 0.5
