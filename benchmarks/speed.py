@@ -21,7 +21,7 @@ import numpy as np
 import simplejpeg
 
 import scanner
-from scanner import pipeline
+from scanner import reader
 from scanner.read.vision import lattice, search, sighting
 
 from .fixtures import SMALL, TWELVE_MEGAPIXELS, photo
@@ -33,7 +33,7 @@ STAGES: dict[str, list[tuple[object, str]]] = {
     "deskew": [(sighting, "deskew")],
     "refine": [(sighting, "flattened")],
     "classify": [(sighting, "read_marks"), (sighting, "read_numbers")],
-    "interpret": [(pipeline, "interpret")],
+    "interpret": [(reader, "interpret")],
 }
 
 

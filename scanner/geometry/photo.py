@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import cv2
+from scanner.read.seam import ops
 
 from .arrays import Image
 
@@ -27,15 +27,12 @@ class Box(NamedTuple):
     height: float
 
 
-def halve(image: Image) -> Image:
-    height, width = (max(1, side // 2) for side in image.shape[:2])
-    even = image[: 2 * height, : 2 * width]
-    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+halve = ops.halve
 
 
 def resized(image: Image, zoom: float) -> Image:
     """Halving first is as good as averaging areas, and several times as quick."""
-    size = [max(1, round(side * zoom)) for side in image.shape[1::-1]]
-    while image.shape[1] >= 1.7 * size[0] and image.shape[0] >= 1.7 * size[1]:
+    width, height = (max(1, round(side * zoom)) for side in image.shape[1::-1])
+    while image.shape[1] >= 1.7 * width and image.shape[0] >= 1.7 * height:
         image = halve(image)
-    return cv2.resize(image, size)
+    return ops.resize(image, (width, height))

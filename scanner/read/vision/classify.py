@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.photo import Box
+from scanner.read.seam import ops
 
 from . import runtime
 from . import vocabulary as v
@@ -50,7 +50,7 @@ def read_marks(
         # A copier drops the yellow row altogether. Bare paper there is an empty cell, not a cover.
         bare = crops[:, 8:-8, 8:-8].min(axis=(1, 2, 3)) >= WHITE
         mark[bare] = np.eye(len(v.Mark))[v.Mark.EMPTY]
-    colours = np.array([cv2.mean(each[5:-5, 5:-5])[:3] for each in crops]) + 1
+    colours = ops.mean_colours(crops[:, 5:-5, 5:-5]) + 1
     colours /= colours.sum(axis=1, keepdims=True)
     readings = map(MarkReading, mark, printed, decor, colours)
     return dict(zip(boxes, readings, strict=False)), decor[len(boxes) :, v.Decor.EXTRA]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 
 from scanner.geometry.arrays import Floats, Image, project
 from scanner.geometry.layouts import Layout
 from scanner.geometry.photo import halve
+from scanner.read.seam import ops
 
 from .boxes import CELL_HEAT, Boxes, find_boxes
 from .deskew import OUTSIDE, PITCH, TO_FLAT
@@ -42,7 +42,7 @@ def flattened(flat: Image, layout: Layout) -> tuple[Image, Boxes]:
             break
         if (~bent).mean() < ANCHORED:
             break  # the lattice is another sheet's, or a row or column out
-        if not (spline := _spline(places, warp(seen))):
+        if not (spline := ops.spline(places, warp(seen))):
             break
         flatter = _warped(flat, spline)
         again = find_boxes(flatter, layout)
@@ -57,16 +57,9 @@ def _heat(boxes: Boxes, layout: Layout) -> float:
     return float(boxes.kinds[range(len(layout.cells)), [cell.kind for cell in layout.cells]].sum())
 
 
-def _spline(straight: Floats, seen: Floats) -> Warp | None:
-    from skimage.transform import ThinPlateSplineTransform  # slow to import, and seldom needed
-
-    return ThinPlateSplineTransform.from_estimate(straight, seen) or None
-
-
 def _warped(flat: Image, warp: Warp) -> Image:
     height, width = flat.shape[:2]
     start = (MESH - 1) / 2
     mesh = np.mgrid[start:height:MESH, start:width:MESH][::-1].transpose(1, 2, 0)
-    shift = cv2.resize(warp(mesh.reshape(-1, 2)).reshape(mesh.shape) - mesh, (width, height))
-    x, y = cv2.split((shift + np.mgrid[:height, :width][::-1].transpose(1, 2, 0)).astype("f4"))
-    return cv2.remap(flat, x, y, cv2.INTER_LINEAR, borderValue=OUTSIDE)
+    shift = ops.resize(warp(mesh.reshape(-1, 2)).reshape(mesh.shape) - mesh, (width, height))
+    return ops.remap(flat, shift + np.mgrid[:height, :width][::-1].transpose(1, 2, 0), OUTSIDE)

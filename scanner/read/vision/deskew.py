@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable
 
-import cv2
 import numpy as np
 
 from scanner.geometry.arrays import Floats, Image, project, zooming
 from scanner.geometry.layouts import Layout
 from scanner.geometry.photo import Box, halve
+from scanner.read.seam import ops
 
 PITCH = 48  # pixels in a flat
 # Room around the grid, in pitches, for penalty boxes, the score line and the player's name.
@@ -34,22 +34,9 @@ def deskew(photo: Image, to_photo: Floats, layout: Layout) -> Image:
     while pitch_in_photo(to_photo, layout) > 1.6 * PITCH:
         photo = halve(photo)
         to_photo = zooming(0.5) @ to_photo
-    return cv2.warpPerspective(
-        photo,
-        to_photo @ np.linalg.inv(TO_FLAT),
-        flat_size(layout),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderValue=OUTSIDE,
-    )
+    return ops.warp(photo, to_photo @ np.linalg.inv(TO_FLAT), flat_size(layout), OUTSIDE)
 
 
 def crop(flat: Image, boxes: Iterable[Box], size: tuple[int, int]) -> Image:
     """Cuts out each box at the given width and height, as one (n, height, width, 3) batch."""
-    crops = []
-    for box in boxes:
-        across, down = box.width / size[0], box.height / size[1]
-        left, top = box.x - (box.width - across) / 2, box.y - (box.height - down) / 2
-        matrix = np.array([[across, 0, left], [0, down, top]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        crops.append(cv2.warpAffine(flat, matrix, size, flags=flags, borderValue=OUTSIDE))
-    return np.stack(crops)
+    return ops.crop(flat, np.array(list(boxes)), size, OUTSIDE)

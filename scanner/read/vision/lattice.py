@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import starmap
 
-import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from scanner.geometry.arrays import Floats, median, project
 from scanner.geometry.layouts import LAYOUTS, Kind, Layout
+from scanner.read.seam import ops
 
 from .deskew import pitch_in_photo
 from .locate import GRID, Peaks
@@ -173,12 +173,12 @@ def _templates() -> list[tuple[Layout, Floats]]:
 def _fit(peaks: Peaks, layout: Layout, matched: dict[int, int]) -> Fit | None:
     """A wrong link shifts part of a lattice, so the links only propose: the homography decides."""
     tolerance = OUTLIER * float(median(np.hypot(*peaks.along[list(matched.values()) or [0]].T)))
-    for method in (cv2.RANSAC, 0, 0):
+    for outlier in (tolerance, None, None):
         rows = np.bincount([layout.cells[cell].row for cell in matched], minlength=2)
         if len(matched) < FEWEST_CELLS or np.sort(rows)[-2] < FEWEST_IN_ROW:
             return None
         seen = peaks.points[list(matched.values())]
-        to_photo, _ = cv2.findHomography(layout.points[list(matched)], seen, method, tolerance)
+        to_photo = ops.homography(layout.points[list(matched)], seen, outlier)
         if to_photo is None or not _is_a_view(to_photo, layout):
             return None
         on_sheet = project(np.linalg.inv(to_photo), peaks.points)

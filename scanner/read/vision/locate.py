@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.layouts import Kind
+from scanner.read.seam import ops
 
 from . import runtime
 from . import vocabulary as v
@@ -38,7 +38,7 @@ class HeatMaps:
     def __init__(self, image: Image, zoom: float = 1) -> None:
         """`zoom` gives peaks in the pixels of a picture that many times as large as `image`."""
         below, beside = (-side % 16 for side in image.shape[:2])
-        padded = cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=OUTSIDE)
+        padded = ops.pad(image, below, beside, OUTSIDE)
         self._maps = runtime.run("locator", padded[None])[0]
         self._heat = 0.5 + 0.5 * np.tanh(self._maps[v.HEAT] / 2)  # the sigmoid
         self._zoom = zoom
@@ -46,7 +46,7 @@ class HeatMaps:
     def peaks(self, kinds: slice, least: float) -> Peaks:
         """The peaks of those kinds taken together, since a cell's heat may be split among them."""
         heat = self._heat[kinds].sum(axis=0)
-        rows, columns = np.nonzero((heat >= cv2.dilate(heat, np.ones((3, 3)))) & (heat > least))
+        rows, columns = np.nonzero((heat >= ops.dilate(heat)) & (heat > least))
         order = np.argsort(-heat[rows, columns])[:MOST_PEAKS]
         rows, columns = rows[order], columns[order]
         values = self._maps[:, rows, columns].T.astype(float)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-import cv2
 import numpy as np
 
 from scanner.geometry.arrays import Floats, project
 from scanner.geometry.photo import Photo, halve, resized
+from scanner.read.seam import ops
 
 from .lattice import Fit, fit_grids
 from .locate import GRID, HeatMaps, Peaks
@@ -33,7 +33,7 @@ def find_sheets(photo: Photo) -> list[Sighting]:
     """The sheets, readable or not, in reading order."""
     sightings = _search(photo)
     if not _sure(sightings):  # front cameras save mirror images
-        mirror = Photo(photo.width, photo.height, lambda zoom: cv2.flip(photo.at_least(zoom), 1))
+        mirror = Photo(photo.width, photo.height, lambda zoom: ops.mirror(photo.at_least(zoom)))
         mirrored = _search(mirror)
         if _sure(mirrored) or (_any_read(mirrored) and not _any_read(sightings)):
             sightings = [_mirrored_back(each, photo.width) for each in mirrored]
@@ -83,7 +83,7 @@ def _any_read(sightings: list[Sighting]) -> bool:
 def _explain(sightings: list[Sighting], peaks: Peaks) -> bool:
     """Whether these are all sure sheets, with no cells left over to suggest another."""
     clear = peaks.points[peaks.strength > CLEAR_HEAT]
-    left_over = ~np.any([_inside(each, clear) for each in sightings], axis=0)
+    left_over = ~np.any([ops.inside(each.corners, clear) for each in sightings], axis=0)
     return left_over.sum() < LEFT_OVER and all(each.verdict.sure for each in sightings)
 
 
@@ -91,7 +91,7 @@ def _with_sheet(
     sightings: list[Sighting], photo: Photo, fit: Fit, fallbacks: Iterator[Fit]
 ) -> list[Sighting]:
     """Adds the best reading of this grid, unless the sheet there has been read better already."""
-    place = cv2.convexHull(project(fit.to_photo, fit.layout.points).astype(np.float32))
+    place = ops.hull(project(fit.to_photo, fit.layout.points))
     rivals = [each for each in sightings if _overlap(each.grid, place)]
     others = [each for each in sightings if not _overlap(each.grid, place)]
     if sum(each.verdict.readable for each in rivals) > 1:
@@ -120,14 +120,7 @@ def _refits(failed: Sighting) -> Iterator[Fit]:
 
 def _overlap(one: Floats, other: Floats) -> bool:
     """Takes the corners of two convex outlines."""
-    shared, _ = cv2.intersectConvexConvex(one, other)
-    return shared > SAME_SHEET * min(cv2.contourArea(one), cv2.contourArea(other))
-
-
-def _inside(sighting: Sighting, points: Floats) -> Floats:
-    """Which of the (n, 2) points lie on the sheet."""
-    outline = sighting.corners
-    return np.array([cv2.pointPolygonTest(outline, p, False) >= 0 for p in points.tolist()], bool)
+    return ops.shared_area(one, other) > SAME_SHEET * min(ops.area(one), ops.area(other))
 
 
 def _in_reading_order(sightings: list[Sighting]) -> list[Sighting]:

@@ -2,12 +2,12 @@
 
 from enum import IntEnum
 
-import cv2
 import numpy as np
 
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.layouts import Kind
 from scanner.geometry.photo import Box, halve
+from scanner.read.seam import ops
 
 from .deskew import PITCH
 
@@ -52,10 +52,8 @@ def evenly_lit(images: Image) -> Image:
     """What every model takes. The contrast is left alone, so a dent stays fainter than pencil."""
     each = images.reshape(-1, *images.shape[-3:])
     whites = halve(halve(each.reshape(-1, *each.shape[2:]))).reshape(len(each), -1).max(axis=1)
-    lit = np.empty_like(each)
-    for image, into, white in zip(each, lit, whites.tolist(), strict=True):
-        cv2.convertScaleAbs(image, into, 240 / (white + 8))
-    return lit.reshape(images.shape)
+    gains = [240 / (white + 8) for white in whites.tolist()]
+    return ops.brighten(each, gains).reshape(images.shape)
 
 
 def around_mark(box: Box) -> Box:

@@ -1,0 +1,81 @@
+"""From a decoded photo to its result. A browser runs this too, so it imports no decoder."""
+
+from dataclasses import replace
+
+from . import overlay
+from .errors import PageError
+from .geometry.photo import Photo
+from .options import Options
+from .read.interpret.reading import interpret
+from .read.vision.search import MOST_SHEETS, find_sheets
+from .read.vision.sighting import Sighting
+from .read.vision.verify import Verdict
+from .result import Corners, Game, Result, ScoredSheet, Unread
+from .words import Phrase
+
+_NO_SHEET = PageError(
+    "no-sheet",
+    Phrase(
+        "No Qwixx or Qwinto sheet was found. Lay it flat, and photograph all of it from above, "
+        "sharp and without glare."
+    ),
+)
+_TOO_MANY = (
+    "too-many-sheets",
+    Phrase(
+        "Some sheets may be missing: a photo can hold {count}. Photograph fewer at a time.",
+        count=MOST_SHEETS,
+    ),
+)
+_UNREAD = {
+    Verdict.UNSUPPORTED: (
+        "unsupported-sheet",
+        Phrase("This looks like a Qwixx variant that rollscan does not know. Score it by hand."),
+    ),
+    Verdict.CUT_OFF: (
+        "cut-off",
+        Phrase("Much of the sheet is outside the photo. Take one of all of it."),
+    ),
+    Verdict.UNCLEAR: (
+        "unclear-sheet",
+        Phrase("A sheet is too blurred, small or covered to read. Take a sharper, closer photo."),
+    ),
+}
+
+
+def read_photo(photo: Photo, result: Result, options: Options) -> Result:
+    """Returns `result`, which names the page, with the photo's sheets. May raise BadFile."""
+    sightings = find_sheets(photo)
+    sheets = [_score(each, options) for each in sightings if each.verdict.readable]
+    unread = [
+        Unread(_corners(each), *_UNREAD[each.verdict])
+        for each in sightings
+        if not each.verdict.readable
+    ]
+    if len(sightings) > MOST_SHEETS:
+        right, bottom = photo.width - 1, photo.height - 1
+        unread.append(Unread([[0, 0], [right, 0], [right, bottom], [0, bottom]], *_TOO_MANY))
+    result = replace(result, sheets=sheets, unread=unread)
+    if options.pictures and len(sightings) > 1:
+        result = replace(result, overview=overlay.overview(photo, result))
+    if not sheets:
+        return replace(result, error=_why_none(unread))
+    return replace(result, table=Game(result).table())
+
+
+def _score(sighting: Sighting, options: Options) -> ScoredSheet:
+    sheet = replace(interpret(sighting, options), corners=_corners(sighting))
+    if options.pictures:
+        return replace(sheet, picture=overlay.picture(sighting, sheet, options.pictures))
+    return sheet
+
+
+def _corners(sighting: Sighting) -> Corners:
+    return [[round(x), round(y)] for x, y in sighting.corners.tolist()]
+
+
+def _why_none(unread: list[Unread]) -> PageError:
+    if not unread:
+        return _NO_SHEET
+    unsupported = unread[0].code == "unsupported-sheet"
+    return PageError("unsupported-sheet" if unsupported else "no-sheet", unread[0].words)
