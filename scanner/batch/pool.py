@@ -2,7 +2,7 @@
 
 Decoders are C code fed with strangers' files, so pages are read in processes that may die.
 The standard library's pools cannot lose one worker and go on, and they run the caller's script
-again in each; these are plain subprocesses, each tended by one thread.
+again in each; these are plain subprocesses, each supervised by one thread.
 """
 
 import math
@@ -22,7 +22,8 @@ from scanner.options import DEFAULTS, Options
 from scanner.result import Result
 from scanner.words import Phrase
 
-from .tending import Died, Task, Worker
+from .supervisor import Supervisor, WorkerDied
+from .task import Task
 
 __all__ = ["Pool", "Task", "scan_many"]
 
@@ -32,7 +33,7 @@ _CRASHED = PageError(
 )
 
 
-def _slow(options: Options) -> PageError:
+def _timed_out(options: Options) -> PageError:
     message = Phrase(
         "Reading took over {seconds} seconds. The file may be damaged: save it again as a JPEG.",
         seconds=f"{options.timeout:g}",
@@ -51,6 +52,7 @@ def scan_many(
 
 
 def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """Returns how many cores this process may use, within its container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         with suppress(OSError, ValueError):  # no such file, or "max"
@@ -61,18 +63,20 @@ def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
 
 
 @dataclass
-class _Errand:
-    worker: Worker | None = None  # while one is on it
+class _Submission:
+    supervisor: Supervisor | None = None  # while its worker is reading the page
     abandoned: bool = False
 
 
 class Pool:
+    """Reads pages in up to `jobs` worker processes, which start when they are first needed."""
+
     def __init__(self, jobs: int | None = None, retries: int = 1) -> None:
         self._retries = retries
-        self._errands: WeakKeyDictionary[Future[Result], _Errand] = WeakKeyDictionary()
+        self._submissions: WeakKeyDictionary[Future[Result], _Submission] = WeakKeyDictionary()
         self.jobs = usable_cores() if jobs is None else jobs
         self._threads = ThreadPoolExecutor(self.jobs, "rollscan-worker")
-        self._workers: dict[int, Worker] = {}  # by the thread that tends each
+        self._supervisors: dict[int, Supervisor] = {}  # by thread
         self._lock = threading.Lock()
         self._closed = False
 
@@ -82,11 +86,11 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._closed = True
-            for worker in self._workers.values():
-                worker.kill()
+            for supervisor in self._supervisors.values():
+                supervisor.kill()
         self._threads.shutdown(cancel_futures=True)
-        for worker in self._workers.values():
-            worker.bury()
+        for supervisor in self._supervisors.values():
+            supervisor.close()
 
     def warm_up(self, workers: int = 1) -> None:
         """Has workers load before there is work for them. Raises InstallError."""
@@ -94,33 +98,33 @@ class Pool:
 
         def load(_: int) -> None:
             together.wait()
-            self._ready_worker()
+            self._ready_supervisor()
 
         list(self._threads.map(load, range(together.parties)))
 
     def submit(self, task: Task, options: Options) -> Future[Result]:
         """Reads one page. The future raises InstallError if no worker can start."""
-        errand = _Errand()
-        future = self._threads.submit(self._run, task, options, errand)
+        submission = _Submission()
+        future = self._threads.submit(self._run, task, options, submission)
         with self._lock:
-            self._errands[future] = errand
+            self._submissions[future] = submission
         return future
 
     def abandon(self, future: Future[Result]) -> None:
         """Gives up a page, even one that is being read."""
         future.cancel()
         with self._lock:
-            errand = self._errands[future]
-            errand.abandoned = True
-            if errand.worker:
-                errand.worker.kill()
+            submission = self._submissions[future]
+            submission.abandoned = True
+            if submission.supervisor:
+                submission.supervisor.kill()
 
     def pages(self, tasks: Iterable[Task], options: Options) -> Iterator[Result]:
-        """Just these pages, in order."""
+        """Reads just these pages, and yields their results in order."""
         return (result for _, result in self._in_order(tasks, options))
 
     def scan(self, files: Iterable[Task], options: Options) -> Iterator[Result]:
-        """Each file from its task's page to its end. Only that page tells how many follow."""
+        """Reads each file from its task's page to its end, and yields the results in order."""
         for task, first in self._in_order(files, options):
             yield first
             rest = (task._replace(page=page + 1) for page in range(task.page, first.pages))
@@ -128,7 +132,7 @@ class Pool:
                 yield replace(result, pages=first.pages)
 
     def _in_order(self, tasks: Iterable[Task], options: Options) -> Iterator[tuple[Task, Result]]:
-        """Stays only a few tasks ahead of the reader, which keeps memory flat."""
+        """Yields results in order. It reads only a few tasks ahead, which keeps memory flat."""
         ahead: deque[tuple[Task, Future[Result]]] = deque()
         for task in tasks:
             ahead.append((task, self.submit(task, options)))
@@ -138,42 +142,43 @@ class Pool:
         for done, future in ahead:
             yield done, future.result()
 
-    def _run(self, task: Task, options: Options, errand: _Errand) -> Result:
-        """A worker may die of something other than the file, so a fresh one gets another try."""
-        pages, late = task.page, False
+    def _run(self, task: Task, options: Options, submission: _Submission) -> Result:
+        """Reads a page, and retries if the worker dies: the file may not have been the cause."""
+        pages, timed_out = task.page, False
         for _ in range(1 + self._retries):
-            worker = self._ready_worker()
+            supervisor = self._ready_supervisor()
             with self._lock:
-                if errand.abandoned:
+                if submission.abandoned:
                     break
-                errand.worker = worker
+                submission.supervisor = supervisor
             try:
-                return worker.read(task, options)
-            except Died as death:
-                late, pages = death.late, max(pages, death.pages)
+                return supervisor.read(task, options)
+            except WorkerDied as death:
+                timed_out, pages = death.timed_out, max(pages, death.pages)
             finally:
                 with self._lock:
-                    errand.worker = None
-                if errand.abandoned:
-                    worker.bury()
-        return task.shown or Result(
-            task.name, task.page, pages, _slow(options) if late else _CRASHED
+                    submission.supervisor = None
+                if submission.abandoned:
+                    supervisor.close()
+        return task.stored or Result(
+            task.name, task.page, pages, _timed_out(options) if timed_out else _CRASHED
         )
 
-    def _ready_worker(self) -> Worker:
+    def _ready_supervisor(self) -> Supervisor:
+        """Returns this thread's supervisor once its worker has loaded."""
         with suppress(InstallError):  # it may only have been killed as it loaded
-            self._worker().wait_until_ready()
-        (worker := self._worker()).wait_until_ready()
-        return worker
+            self._supervisor().wait_until_ready()
+        (supervisor := self._supervisor()).wait_until_ready()
+        return supervisor
 
-    def _worker(self) -> Worker:
-        """This thread's worker, started afresh if it has died."""
+    def _supervisor(self) -> Supervisor:
+        """Returns this thread's supervisor, or a new one if its worker has died."""
         with self._lock:
             if self._closed:
                 raise RuntimeError("the pool is closed")
-            worker = self._workers.get(threading.get_ident())
-            if worker is None or not worker.alive:
-                if worker:
-                    worker.bury()
-                worker = self._workers[threading.get_ident()] = Worker()
-            return worker
+            supervisor = self._supervisors.get(threading.get_ident())
+            if supervisor is None or not supervisor.alive:
+                if supervisor:
+                    supervisor.close()
+                supervisor = self._supervisors[threading.get_ident()] = Supervisor()
+            return supervisor

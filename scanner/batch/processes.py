@@ -20,10 +20,11 @@ def head_start() -> Iterator[None]:
         yield
     finally:
         while _waiting:
-            bury(_waiting.pop())
+            stop(_waiting.pop())
 
 
 def start() -> Process:
+    """Returns a new worker, or the one that was started early."""
     with suppress(IndexError):
         return _waiting.pop()
     environment = os.environ | {
@@ -43,7 +44,8 @@ def start() -> Process:
     )
 
 
-def bury(process: Process) -> None:
+def stop(process: Process) -> None:
+    """Kills a worker, waits for it and closes its pipes."""
     process.kill()
-    with suppress(OSError), process:  # closes its pipes and waits for it
+    with suppress(OSError), process:
         pass

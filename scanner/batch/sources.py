@@ -25,7 +25,7 @@ def picture_task(result: Result, results: Path) -> Task | None:
     if result.page is None or result.blank:
         return None
     photo = find_photo(result.source, results)
-    return Task(photo, result.source, result.page, shown=result) if photo else None
+    return Task(photo, result.source, result.page, stored=result) if photo else None
 
 
 def illustrated(

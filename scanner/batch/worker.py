@@ -1,6 +1,6 @@
 """A worker process: reads pickled tasks from standard input until it closes.
 
-It says None once its models are loaded. For each task it then says the file's number of pages,
+It sends None once its models are loaded. For each task it then sends the file's number of pages,
 if it opens; a traceback, if there is a fault of our own; and last, the result.
 """
 
@@ -24,14 +24,14 @@ from scanner.result import Result
 from scanner.words import Phrase
 
 from .pictures import illustrate
-from .tending import Task
+from .task import Task
 
 
 class Reader:
-    """Keeps a file open between its pages: opening a long TIFF means walking all of it."""
+    """Reads pages, and keeps a file open between them, since a long TIFF is slow to open."""
 
-    def __init__(self, say: Callable[[object], None]) -> None:
-        self._say = say
+    def __init__(self, send: Callable[[object], None]) -> None:
+        self._send = send
         self._stack = ExitStack()
         self._open: dict[tuple[str | bytes, Options], Document] = {}
 
@@ -42,17 +42,17 @@ class Reader:
                 self._close()
                 self._open[key] = self._stack.enter_context(open_document(task.source, options))
             result = replace(result, pages=self._open[key].count)
-            self._say(result.pages)
-            result = _done(task, self._open[key], options)
+            self._send(result.pages)
+            result = _carry_out(task, self._open[key], options)
         except BadFile as bad:
-            result = task.shown or replace(result, error=bad.error)
+            result = task.stored or replace(result, error=bad.error)
         except Exception as fault:
-            self._say(traceback.format_exc())
+            self._send(traceback.format_exc())
             message = Phrase(
                 "A fault in rollscan stopped this page ({fault}). Please report it.",
                 fault=type(fault).__name__,
             )
-            result = task.shown or replace(result, error=PageError("internal-error", message))
+            result = task.stored or replace(result, error=PageError("internal-error", message))
         if task.page >= result.pages:
             self._close()
         return result
@@ -62,10 +62,10 @@ class Reader:
         self._stack.close()
 
 
-def _done(task: Task, document: Document, options: Options) -> Result:
-    if task.shown:
+def _carry_out(task: Task, document: Document, options: Options) -> Result:
+    if task.stored:
         return illustrate(
-            document.page(task.page), task.shown, options.pictures or "plain", task.margins
+            document.page(task.page), task.stored, options.pictures or "plain", task.margins
         )
     result = read_page(document, task.name, task.page, options)
     decoded = result.error and result.error.code in ("no-sheet", "unsupported-sheet")
@@ -79,18 +79,18 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
 
-    def say(reply: object) -> None:
+    def send(reply: object) -> None:
         pickle.dump(reply, replies)
         replies.flush()
 
     cv2.setNumThreads(1)
     runtime.load()
-    reader = Reader(say)
+    reader = Reader(send)
     # Windows reports a closed pipe as a plain OSError.
     with suppress(EOFError, OSError, pickle.UnpicklingError):
-        say(None)
+        send(None)
         while True:
-            say(reader.read(*pickle.load(sys.stdin.buffer)))
+            send(reader.read(*pickle.load(sys.stdin.buffer)))
     os._exit(0)  # the parent has gone, so there is nothing to flush to
 
 

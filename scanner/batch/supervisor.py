@@ -1,4 +1,4 @@
-"""The parent's side of one worker: its start, its log, its time limit and its death."""
+"""Supervises one worker process: starts it, gives it pages, logs what it prints and ends it."""
 
 import logging
 import math
@@ -6,13 +6,13 @@ import pickle
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from scanner.errors import InstallError
 from scanner.options import Options
 from scanner.result import Result
 
-from .processes import bury, start
+from . import processes
+from .task import Task
 
 TICK = 0.25  # seconds
 SLOWEST_START = 300  # seconds
@@ -20,51 +20,45 @@ SLOWEST_START = 300  # seconds
 log = logging.getLogger(__name__)
 
 
-class Task(NamedTuple):
-    source: str | bytes  # a path, or a file's contents
-    name: str
-    page: int = 1
-    shown: Result | None = None  # a stored result: draw its pictures, and read nothing
-    margins: bool = False
+class WorkerDied(Exception):
+    """The worker crashed, or was killed. `pages` is the file's count, as far as it is known."""
+
+    def __init__(self, timed_out: bool, pages: int) -> None:
+        self.timed_out, self.pages = timed_out, pages
 
 
-class Died(Exception):
-    def __init__(self, late: bool, pages: int) -> None:
-        self.late, self.pages = late, pages
-
-
-class Worker:
+class Supervisor:
     def __init__(self) -> None:
-        self._process = start()
+        self._process = processes.start()
         self._ready = False
-        self._last_words = "it ended without a word"
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        self._last_line = "it printed no reason"
+        self._logger = threading.Thread(target=self._log_output, daemon=True)
+        self._logger.start()
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
     def wait_until_ready(self) -> None:
-        """Raises InstallError if the libraries or the models cannot be loaded."""
+        """Waits for the worker to load its libraries and models. Raises InstallError."""
         if self._ready:
             return
         try:
-            with self._within(SLOWEST_START):
+            with self._time_limit(SLOWEST_START):
                 self._receive()
-        except Died:
-            cause = self._last_words.rstrip(".")
+        except WorkerDied:
+            cause = self._last_line.rstrip(".")
             raise InstallError(f"The reader cannot start ({cause}). Install it again.") from None
         self._ready = True
 
     def read(self, task: Task, options: Options) -> Result:
-        """Raises Died, with the file's number of pages if the worker got as far as that."""
+        """Has the worker read one page. Raises WorkerDied."""
         assert self._process.stdin
         self.wait_until_ready()
         log.debug("worker %d reads %r, page %d", self._process.pid, task.name, task.page)
         pages = task.page
         try:
-            with self._within(options.timeout):
+            with self._time_limit(options.timeout):
                 pickle.dump((task, options), self._process.stdin)
                 self._process.stdin.flush()
                 while not isinstance(reply := self._receive(), Result):
@@ -73,38 +67,41 @@ class Worker:
                     else:
                         log.error("Reading %r, page %d, failed:\n%s", task.name, task.page, reply)
                 return reply
-        except Died as death:
-            raise Died(death.late, pages) from None
+        except WorkerDied as death:
+            raise WorkerDied(death.timed_out, pages) from None
 
     def kill(self) -> None:
+        """Kills the worker. Any thread may call this."""
         self._process.kill()
 
-    def bury(self) -> None:
+    def close(self) -> None:
+        """Kills the worker, waits for it and closes its pipes."""
         self.kill()
-        self._listener.join()
-        bury(self._process)
+        self._logger.join()
+        processes.stop(self._process)
 
     def _receive(self) -> object:
         assert self._process.stdout
         return pickle.load(self._process.stdout)
 
-    def _listen(self) -> None:
-        """What decoders print, and what Python says as it dies, goes to the log."""
+    def _log_output(self) -> None:
+        """Logs what decoders print, and what Python prints when it crashes."""
         assert self._process.stderr
         for line in self._process.stderr:
-            if words := line.decode(errors="replace").rstrip():
-                self._last_words = words
-                log.debug("worker %d: %s", self._process.pid, words)
+            if text := line.decode(errors="replace").rstrip():
+                self._last_line = text
+                log.debug("worker %d: %s", self._process.pid, text)
 
     @contextmanager
-    def _within(self, seconds: float) -> Iterator[None]:
-        done, late = threading.Event(), threading.Event()
+    def _time_limit(self, seconds: float) -> Iterator[None]:
+        """Kills the worker if the block takes too long. Raises WorkerDied."""
+        done, timed_out = threading.Event(), threading.Event()
 
         def watch() -> None:
             # Counted in ticks, so that an hour under a closed lid or Ctrl-Z is one of them.
             ticks = math.ceil(min(seconds, 1e6) / TICK)
             if not any(done.wait(min(seconds / ticks, TICK)) for _ in range(ticks)):
-                late.set()
+                timed_out.set()
                 self.kill()
 
         watcher = threading.Thread(target=watch, daemon=True)
@@ -112,8 +109,8 @@ class Worker:
         try:
             yield
         except (OSError, EOFError, pickle.UnpicklingError):
-            self.bury()
+            self.close()
             log.debug("worker %d ended with %s", self._process.pid, self._process.returncode)
-            raise Died(late.is_set(), 1) from None
+            raise WorkerDied(timed_out.is_set(), 1) from None
         finally:
             done.set()

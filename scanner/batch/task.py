@@ -1,0 +1,15 @@
+"""What a worker process is asked to do."""
+
+from typing import NamedTuple
+
+from scanner.result import Result
+
+
+class Task(NamedTuple):
+    """One page to read or, given its `stored` result, to draw the pictures of."""
+
+    source: str | bytes  # a path, or a file's contents
+    name: str
+    page: int = 1
+    stored: Result | None = None
+    margins: bool = False  # whether those pictures show the paper around each sheet
