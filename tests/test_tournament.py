@@ -14,8 +14,8 @@ from PIL import Image, ImageOps
 
 from scanner import scan
 from scanner.batch.games import in_games
-from scanner.batch.players import named_after_files, read_players
-from scanner.errors import PageError, UsageError
+from scanner.batch.players import named_after_files
+from scanner.errors import PageError
 from scanner.output.console import Summary
 from scanner.output.seats import Outcome, Page
 from scanner.output.standings import Standings
@@ -227,19 +227,6 @@ def test_only_a_files_only_sheet_takes_its_name(pages, players, named):
     results = list(named_after_files(stack(*pages), players))
     assert [each.player for result in results for each in result.sheets] == named
     assert len(results) == len(pages)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_list_of_players_is_read_as_notepad_saves_it(tmp_path, encoding):
-    (path := tmp_path / "players.txt").write_bytes(" Zoë\t B \r\n\r\nAl\r\nal".encode(encoding))
-    assert read_players(path) == ["Zoë B", "Al"]
-
-
-@pytest.mark.parametrize("content", [b"", "Zoë\n".encode("cp1252"), b"PK\3\4\x14\0\6\0"])
-def test_what_is_no_list_of_players_is_refused(tmp_path, content):
-    (path := tmp_path / "players.txt").write_bytes(content)
-    with pytest.raises(UsageError, match="a name a line"):
-        read_players(path)
 
 
 def test_the_summary_puts_real_problems_first_and_says_the_caveat_once():

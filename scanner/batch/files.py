@@ -1,48 +1,65 @@
-"""Lists the files under the paths that were given."""
+"""Lists the files under the paths that were given, and passes over what cannot be a sheet."""
 
-import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from scanner import SIGNATURE
+import webencodings
 
-_SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir"}
+from scanner import SIGNATURE
+from scanner.read.kinds import kind_of
+from scanner.read.placeholders import awaited_name
+
+from .order import in_scan_order
+
+# Where systems, network drives and photo programs keep what was deleted or replaced.
+_RECYCLE_BIN = re.compile(
+    r"[#@$.]?(recycle[dr]?|recycle[ ._]?bin|trash(es|box|-\d+)?|papierkorb|prullenbak)"
+    r"|network trash folder|recently deleted|[#~]snapshot|@recently-snapshot"
+)
+_SYSTEM_FOLDERS = {"__macosx", "@eadir", "system volume information", "lost+found"}
+_SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
 _VIDEOS = (".mov", ".mp4", ".mp", ".m4v", ".3gp", ".avi", ".mkv", ".mts", ".webm")
 _SIDECARS = (".aae", ".xmp", ".json")
-_RESULTS = re.compile(r'[^\0]*?"(source|sheets)"\s*:')  # text, even if its start was mistyped
+# How rollscan's own text files begin.
+_RESULTS = re.compile(r'[^\0]*?"(source|sheets)"\s*:')  # even if the first line was mistyped
 _SPREADSHEET = re.compile(r'"?source"?."?page"?."?sheet"?|"?place"?."?player"?."?games"?')
 _SCORECARD = re.compile(r".+  (Qwi(xx|nto).*  [\w ]+|[a-z]+-(sheet|file|large|error): .*)\r?\n")
 
 
 class Listing:
-    """`files` are in natural order, with each folder's own files before its subfolders'."""
+    """The `files` to score, in the order of scanning, with a folder's own before its subfolders'.
 
-    def __init__(self, paths: Iterable[str], own_output: Iterable[Path] = ()) -> None:
-        self.passed_over = 0
-        self._own = {os.path.realpath(path) for path in own_output}
-        self.files = [
-            file
-            for path in paths
-            for file in (self._walk(path, set()) if os.path.isdir(path) else [path])
-        ]
+    `passed_over` has the paths of the other files and folders. A file that is not downloaded is
+    listed under its real name, so that it gets an error and is not missed.
+    """
+
+    def __init__(self, paths: Sequence[str], own_output: Iterable[Path] = ()) -> None:
+        self.files: list[str] = []
+        self.passed_over: list[str] = []
+        self._own_output = {os.path.realpath(path) for path in own_output}
+        for path in paths:
+            if len(paths) > 1 and _is_deleted(path):  # the shell's `*` takes it in
+                self.passed_over.append(path)
+            else:
+                self.files += self._walk(path, set()) if os.path.isdir(path) else [path]
 
     def _walk(self, folder: str, visited: set[str]) -> Iterator[str]:
         if (real := os.path.realpath(folder)) in visited:  # reached again by a link
-            self.passed_over += 1
+            self.passed_over.append(folder)
             return
         visited.add(real)
         try:
-            names = os.listdir(folder)
+            names = {awaited_name(name) or name for name in os.listdir(folder)}
         except OSError:
             yield folder  # scanning it gives the result that says what is wrong
             return
         subfolders = []
-        for name in sorted(names, key=_natural):
+        for name in in_scan_order(names):
             path = os.path.join(folder, name)
-            if _is_clutter(path) or self._is_own(path):
-                self.passed_over += 1
+            if os.path.realpath(path) in self._own_output or _holds_no_sheet(path):
+                self.passed_over.append(path)
             elif os.path.isdir(path):
                 subfolders.append(path)
             else:
@@ -50,37 +67,48 @@ class Listing:
         for subfolder in subfolders:
             yield from self._walk(subfolder, visited)
 
-    def _is_own(self, path: str) -> bool:
-        """This run's output is known by name, and an earlier run's by how it begins."""
-        if os.path.realpath(path) in self._own:
-            return True
-        head = _head(path)
-        return SIGNATURE in head or any(p.match(head) for p in (_RESULTS, _SPREADSHEET, _SCORECARD))
-
-
-def _is_clutter(path: str) -> bool:
-    name = os.path.basename(path).lower()
-    beside_a_photo = name.endswith(_VIDEOS + _SIDECARS) and not os.path.isdir(path)
-    return name.startswith(".") or name in _SYSTEM_FILES or beside_a_photo
-
 
 def holds_results(path: str) -> bool:
-    return bool(_RESULTS.match(_head(path)))
+    """Returns whether the file is one of stored results, by how it begins."""
+    head = _head(path)
+    return not kind_of(head) and bool(_RESULTS.match(_text(head)))
 
 
-def _head(path: str) -> str:
-    """As text. Notepad may add a byte order mark, and PowerShell's `>` writes UTF-16."""
+def _holds_no_sheet(path: str) -> bool:
+    """Returns whether to pass over what was found in a folder. A picture's name never decides."""
+    name = os.path.basename(path).lower()
+    if _is_deleted(path):
+        return True
+    if os.path.isdir(path):
+        return name.startswith(".") or name in _SYSTEM_FOLDERS
+    head = _head(path)
+    if SIGNATURE.encode() in head:
+        return True
+    if kind_of(head) not in ("", "video"):
+        return False
+    if name.startswith(".") or name in _SYSTEM_FILES or name.endswith(_VIDEOS + _SIDECARS):
+        return True
+    return any(own.match(_text(head)) for own in (_RESULTS, _SPREADSHEET, _SCORECARD))
+
+
+def _is_deleted(path: str) -> bool:
+    """Returns whether it is a folder of deleted files, or a file that Android has deleted."""
+    name = Path(path).name.lower()
+    return name.startswith(".trashed-") or bool(
+        _RECYCLE_BIN.fullmatch(name) and os.path.isdir(path)
+    )
+
+
+def _head(path: str) -> bytes:
+    """Returns the start of a file, or nothing if it cannot be read: scanning it will say why."""
     try:
-        if not os.path.isfile(path):
-            return ""
+        if not os.path.isfile(path):  # opening a pipe would wait for ever
+            return b""
         with open(path, "rb") as file:
-            start = file.read(4096)
+            return file.read(4096)
     except OSError:
-        return ""
-    return start.decode(json.detect_encoding(start), "replace")
+        return b""
 
 
-def _natural(name: str) -> tuple[list[str | int], str]:
-    """Sorts "scan 2" before "Scan 10"."""
-    parts = re.split(r"([0-9]+)", name.casefold())
-    return [int(part) if i % 2 else part for i, part in enumerate(parts)], name
+def _text(head: bytes) -> str:
+    return str(webencodings.decode(head, "utf-8")[0])

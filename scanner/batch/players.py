@@ -1,36 +1,24 @@
-"""Whose each sheet is."""
+"""Gives the sheets of a batch their players."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from scanner.errors import UsageError
 from scanner.output.seats import name_key
 from scanner.output.text import printable
 from scanner.result import Result
 
 from .games import problems_of
-
-LONGEST_NAME = 200
+from .player_list import read_names
 
 
 def read_players(path: Path) -> list[str]:
-    try:
-        data = path.read_bytes()
-        lines = data.decode(json.detect_encoding(data)).splitlines()
-    except OSError as error:
-        raise UsageError(f"Cannot read the players in {path}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as that, a name a line.") from error
-    names = distinct(lines)
-    if not names or any(len(name) > LONGEST_NAME or name != printable(name) for name in names):
-        raise UsageError(f"{path} is not a list of players. Give it a name a line.")
-    return names
+    """Returns each player in a list once. Raises UsageError."""
+    return distinct(read_names(path))
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """Each player once, as first spelled."""
+    """Returns each player once, as first spelled."""
     first: dict[str, str] = {}
     for name in filter(name_key, names):
         first.setdefault(name_key(name), " ".join(name.split()))

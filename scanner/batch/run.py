@@ -78,7 +78,7 @@ class Run:
             steps = seating.steps(results)
             first = list(islice(steps, 1))  # so that a broken install overwrites nothing
             standings = Standings(seating.players)
-            summary = Summary(listing.passed_over, standings if self.standings else None)
+            summary = Summary(len(listing.passed_over), standings if self.standings else None)
             write = self._writer(stack)
             others: list[Writer] = [summary.add, self._annotate]
             if self.standings or self.report:

@@ -14,12 +14,13 @@ from PIL import Image as Pillow
 from scanner.errors import BadFile
 from scanner.geometry.arrays import Image
 from scanner.options import Options
+from scanner.read.kinds import HEAD, readable_kind
+from scanner.read.placeholders import is_not_downloaded
 from scanner.words import Phrase
 
 from .decoding import Document, decoding
 from .images import from_array, from_pillow, open_heif, open_images
 from .jpeg import open_jpeg
-from .kinds import HEAD, readable_kind
 from .pdf import open_pdf
 
 __all__ = ["Document", "Source", "open_document"]
@@ -77,6 +78,11 @@ def _seekable(source: str | os.PathLike[str] | bytes | IO[bytes], stack: ExitSta
 
 def _opened(path: Path) -> IO[bytes]:
     try:
+        if is_not_downloaded(path):
+            message = Phrase(
+                "{name} is not downloaded. Download it from the cloud first.", name=path.name
+            )
+            raise BadFile(message)
         if path.is_dir():
             os.listdir(path)  # names the cause, if it is one that a walk could not enter
             raise BadFile(Phrase("This is a folder, not a file."))

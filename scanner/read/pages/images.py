@@ -13,10 +13,10 @@ from scanner.errors import BadFile
 from scanner.geometry.arrays import Image
 from scanner.geometry.photo import Photo
 from scanner.options import Options
+from scanner.read.kinds import REFUSALS
 from scanner.words import Phrase
 
 from .decoding import PIXEL_BUDGET, Document, check_pixels, decoding
-from .kinds import REFUSALS
 from .upright import Pose, pose_of
 
 STRIP_PIXELS = 2e6  # converted at a time, so that a huge image is never held twice

@@ -11,7 +11,7 @@ HEAD = 1024  # bytes that are enough to tell
 _STARTS = {
     "JPEG": rb"\xff\xd8\xff",
     "PNG": rb"\x89PNG",
-    "BMP": rb"BM",
+    "BMP": rb"BM.{12}[\x0c-\x7c]\0\0\0",
     "GIF": rb"GIF8",
     "WEBP": rb"RIFF....WEBP",
     "PDF": rb"(\xef\xbb\xbf)?[\s\0]*%PDF-",
@@ -35,11 +35,12 @@ REFUSALS = {
 
 
 def kind_of(head: bytes) -> str:
-    """A key of `_STARTS`, or "" for any other file."""
+    """Returns a key of `_STARTS`, or "" for any other file."""
     return next((kind for kind, start in _STARTS.items() if re.match(start, head, re.DOTALL)), "")
 
 
 def readable_kind(head: bytes) -> str:
+    """Returns the kind. Raises BadFile for one that cannot be read."""
     if not head:
         raise BadFile(Phrase("The file is empty. Copy or download it again."))
     if (kind := kind_of(head)) in REFUSALS:
