@@ -5,7 +5,7 @@ import { dropImage, keepImage, loadImage, newId, recall, store } from "../lib/st
 import { act, redraw } from "../lib/view.js";
 import { language, t } from "../lib/words.js";
 import { arrive } from "./arrivals.js";
-import { shrunk } from "./shrink.js";
+import { shrunk } from "../lib/shrink.js";
 
 /** @import { Scans } from "../lib/types.js" */
 /** @import { Table } from "./table.js" */

@@ -1,6 +1,7 @@
 // Makes a photo small enough to send quickly. Drawing it afresh also leaves its location behind.
 
-/** @import { Photo } from "./score.js" */
+/** @typedef {{image: string, width: number, height: number}} Photo A small copy, as a data URL,
+ *   and the size of the photo in which the corners of its sheets are given. */
 
 // Five sheets in a photo read as well at a third of this, which leaves room for eight.
 const MOST_PIXELS = 6e6;
