@@ -52,6 +52,20 @@ def all_pads() -> list[dict[str, Any]]:
     return [qwixx[0], _pad(blank("qwinto")), *qwixx[1:]]
 
 
+def describe_cells(marks: Sheet) -> dict[str, dict[str, Any]]:
+    """Returns what a page needs to draw, name and change each cell and each written sum."""
+    grid = {
+        str(cell): {
+            "label": marks.describe(cell),
+            "row": cell.row,
+            "place": cell.place,
+            **{key: value for key, value in vars(space).items() if value is not None},
+        }
+        for cell, space in marks.spaces.items()
+    }
+    return grid | {box: {"label": box_name(box), "kind": "sum"} for box in [*marks.sums, "total"]}
+
+
 def _pad(sheet: Sheet, zigzag: int | None = None) -> dict[str, Any]:
     inks = VARIANTS[sheet.variant].inks
     rows = {cell.row: cell for cell in sheet.spaces}

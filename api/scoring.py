@@ -6,13 +6,14 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from scanner import Result
-from scanner.result import Game, ScoredSheet
+from scanner.night.outcome import table_of
+from scanner.result import ScoredSheet
 from scanner.rules.variants import VARIANTS
-from scanner.schema import read, write
+from scanner.schema import read
 from scanner.words import Language, speaking, spoken
 
 from . import shapes
-from .pads import Pad, all_pads
+from .pads import Pad, all_pads, describe_cells
 from .shapes import problems
 from .uploads import MOST_FILES, MOST_MEGABYTES, MOST_PAGES
 
@@ -42,7 +43,7 @@ _INVALID = {"application/json": {"schema": {"$ref": "#/components/schemas/HTTPVa
 async def scan(request: Request) -> dict[str, Any]:
     """Scores every sheet in the files. A bad file is an `error` in its own result."""
     results: list[Result] = await request.app.state.queue.scan(request)
-    table = Game(*results).table()
+    table = table_of(results)
     pictures = [_picture(sheet) for result in results for sheet in result.sheets if sheet.picture]
     return {
         "results": [result.to_dict() for result in results],
@@ -60,7 +61,7 @@ def score(sheet: Annotated[read.AnySheet, Body()]) -> dict[str, Any]:
 @router.post("/table", response_model=read.Table | None, response_model_exclude_unset=True)
 def table(game: shapes.Sheets) -> dict[str, Any] | None:
     """Ranks and checks the sheets of one game. Null unless two or more are played."""
-    outcome = Game(Result("", sheets=[sheet.scored() for sheet in game.sheets])).table()
+    outcome = table_of(Result("", sheets=[sheet.scored()]) for sheet in game.sheets)
     return outcome.to_dict() if outcome else None
 
 
@@ -96,6 +97,6 @@ def printable(
 
 def _picture(sheet: ScoredSheet) -> dict[str, Any]:
     assert sheet.picture
-    known = write.cells(sheet.marks)
+    known = describe_cells(sheet.marks)
     cells = {name: known[name] | {"box": box} for name, box in sheet.picture.boxes.items()}
     return {"image": shapes.data_url(sheet.picture.jpeg), "cells": cells}

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from scanner.output.text import inert
 from scanner.rules.ranking import places
-from scanner.schema import read, write
+from scanner.schema import read
 
 from .shapes import MOST_PLAYERS, Player
 from .stored import StoredNight
@@ -36,7 +36,7 @@ class Standings:
         for game, each, state in zip(self._games, self._tallies, self._states, strict=True):
             whole = sheets in (None, game["number"]) or (sheets == 0 and game is self._games[-1])
             entries = entries_json(self._night, game, root) if whole else each.entries_json
-            findings = [read.Finding(**write.finding(one)) for one in each.findings if whole]
+            findings = [read.Finding(**one.to_dict()) for one in each.findings if whole]
             games.append(_with(state | {"findings": findings}, "entries", entries))
             provisional |= state["provisional"] and bool(each.totals)
         night = {

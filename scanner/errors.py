@@ -22,6 +22,9 @@ class PageError:
     def message(self) -> str:
         return say(self.words)
 
+    def to_dict(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message}
+
 
 class RollscanError(Exception):
     """The message names the cause, and how to fix it. Give a Phrase if players may see it."""
@@ -40,6 +43,7 @@ class MalformedSheet(RollscanError, ValueError):
 
     def __init__(self, field: str, problem: str) -> None:
         super().__init__(f"{field}: {problem}")
+        self.field, self.problem = field, problem
 
 
 class BadFile(RollscanError):
@@ -74,6 +78,10 @@ class Busy(RollscanError):
 
 class Full(RollscanError):
     """There is no room to store this."""
+
+
+class Forbidden(RollscanError):
+    """A night's watch link was used to change it."""
 
 
 class NotFound(RollscanError):

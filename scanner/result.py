@@ -43,8 +43,10 @@ class ScoredSheet:
     confidence: Mapping[str, float] = field(default_factory=dict, repr=False)
     picture: Picture | None = None
     _: KW_ONLY
+    at: float | None = None  # in a video, the second that its corners and picture are from
     player: str | None = None
     accepted: bool = False  # a person has said that it stands as it is
+    distinct: bool = False  # a person has said that it is not the sheet that it looks like
     ruling: Ruling | None = None
     own: Mapping[str, Any] = field(default_factory=dict, repr=False)  # a user's keys in the JSON
 
@@ -71,9 +73,24 @@ class ScoredSheet:
         return [*judge(self.marks, self.doubts), *check_score_line(self.marks, self.written)]
 
     def to_dict(self) -> dict[str, Any]:
-        from .schema import write
-
-        return write.sheet(self)
+        return {
+            "game": self.marks.game,
+            "variant": self.marks.variant,
+            "status": self.status,
+            "player": self.player,
+            "accepted": self.accepted,
+            **({"distinct": True} if self.distinct else {}),
+            **self.marks.to_dict(),
+            "total": self.total,
+            **({"ruling": dict(vars(self.ruling))} if self.ruling else {}),
+            "written_total": self.written.get("total"),
+            "written_sums": {box: n for box, n in self.written.items() if box != "total"},
+            "findings": [finding.to_dict() for finding in self.findings],
+            "corners": self.corners and [list(corner) for corner in self.corners],
+            **({} if self.at is None else {"at": self.at}),
+            "confidence": {str(cell): chance for cell, chance in self.confidence.items()},
+            **self.own,
+        }
 
 
 @dataclass(frozen=True)
@@ -83,10 +100,16 @@ class Unread:
     corners: Corners
     code: str
     words: str  # a Phrase, unless it was read back from a results file
+    _: KW_ONLY
+    at: float | None = None
 
     @property
     def message(self) -> str:
         return say(self.words)
+
+    def to_dict(self) -> dict[str, Any]:
+        at = {} if self.at is None else {"at": self.at}
+        return {"corners": self.corners, **at, "code": self.code, "message": self.message}
 
 
 @dataclass(frozen=True)
@@ -105,9 +128,7 @@ class Table:
         return ranking.places({index: self.totals[index] for index in self.ranking})
 
     def to_dict(self) -> dict[str, Any]:
-        from .schema import write
-
-        return write.table(self)
+        return {**vars(self), "findings": [finding.to_dict() for finding in self.findings]}
 
 
 @dataclass(frozen=True)
@@ -123,6 +144,7 @@ class Result:
     table: Table | None = None
     overview: bytes | None = field(default=None, repr=False)  # the photo with its sheets numbered
     _: KW_ONLY
+    digest: str | None = None  # a hash of its file's content
     blank: bool = False  # an empty page among others: it has an error, but is no failure
     own: Mapping[str, Any] = field(default_factory=dict, repr=False)  # a user's keys in the JSON
 
@@ -136,13 +158,27 @@ class Result:
         return not self.failed and not self.unread and all(s.settled for s in self.sheets)
 
     @property
-    def needs_attention(self) -> bool:
-        return not self.settled or bool(self.table and self.table.findings)
+    def problems(self) -> Sequence[PageError | Unread]:
+        """One for each sheet that should have been read. A failed page has one at least."""
+        if self.blank:
+            return []
+        if self.error and self.sheets:  # the rest of a cut-off video may have shown more
+            return [*self.unread, self.error]
+        return [self.error] * max(1, len(self.unread)) if self.error else self.unread
 
     def to_dict(self) -> dict[str, Any]:
-        from .schema import write
-
-        return write.result(self)
+        return {
+            "source": self.source,
+            "page": self.page,
+            "pages": self.pages,
+            **({"digest": self.digest} if self.digest else {}),
+            "error": self.error and self.error.to_dict(),
+            **({"blank": True} if self.blank else {}),
+            "unread": [each.to_dict() for each in self.unread],
+            "table": self.table and self.table.to_dict(),
+            "sheets": [sheet.to_dict() for sheet in self.sheets],
+            **self.own,
+        }
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict())

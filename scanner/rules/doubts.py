@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from scanner.errors import MalformedSheet
 
@@ -40,6 +41,10 @@ class Doubt(Finding):
     def worded(self) -> str:
         rivals = [rival.read for rival in self.rivals]
         return worded(self.code, self.cells, self.read, rivals, **(self.args or {}))
+
+    def to_dict(self) -> dict[str, Any]:
+        rivals = [{"read": [*rival.read], "chance": rival.chance} for rival in self.rivals]
+        return super().to_dict() | {"read": [*self.read], "rivals": rivals}
 
 
 def doubt(

@@ -134,7 +134,11 @@ _TABLE: Words = {
         most=most,
         players=players,
     ),
-    "duplicate-sheet": lambda: t("Two sheets are identical. Was one photographed twice?"),
+    "duplicate-sheet": lambda: t("A sheet looks the same as another. Was it photographed twice?"),
+    "player-twice": lambda: t("One player has more than one sheet in this game."),
+    "short-game": lambda sheets, wanted: t(
+        "This game has only {sheets} of its {wanted} sheets.", sheets=sheets, wanted=wanted
+    ),
     "two-players-out": lambda players: t(
         "{players} players have four penalties, but the first ends the game.", players=players
     ),

@@ -12,39 +12,36 @@ Severity = Literal["note", "review", "impossible"]
 Status = Literal["ok", "review", "impossible"]
 
 
-class _Message:
-    """Worded each time it is read. The one that was given serves where that cannot be done."""
-
-    def __get__(self, finding: "Finding | None", _: type) -> str:
-        if finding is None:
-            return ""  # the field's default
-        if finding.args is not None:
-            # Stored findings may be edited by hand, or come from a newer version.
-            with suppress(AttributeError, LookupError, TypeError, ValueError):
-                return finding.worded()
-        return str(vars(finding)["message"] or finding.code)
-
-    def __set__(self, finding: "Finding", message: str) -> None:
-        vars(finding)["message"] = message
-
-
 @dataclass(frozen=True)
 class Finding:
     """A code with its `args`, which give `message` in the language being spoken."""
 
     code: str
     severity: Severity
-    message: _Message = _Message()
+    # The message of a stored finding, for when it cannot be worded afresh.
+    words: str = field(default="", compare=False)
     cells: tuple[Cell, ...] = ()
     args: Mapping[str, Any] | None = field(default=None, hash=False, kw_only=True)
+
+    @property
+    def message(self) -> str:
+        if self.args is not None:
+            # Stored findings may be edited by hand, or come from a newer version.
+            with suppress(AttributeError, LookupError, TypeError, ValueError):
+                return self.worded()
+        return self.words or self.code
 
     def worded(self) -> str:
         return worded(self.code, **(self.args or {}))
 
     def to_dict(self) -> dict[str, Any]:
-        from scanner.schema import write
-
-        return write.finding(self)
+        return {
+            "code": self.code,
+            "severity": self.severity,
+            "message": self.message,
+            "cells": [str(cell) for cell in self.cells],
+            **({} if self.args is None else {"args": dict(self.args)}),
+        }
 
 
 def found(code: str, severity: Severity, *cells: Cell, **args: object) -> Finding:

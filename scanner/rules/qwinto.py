@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import combinations, pairwise
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 
 from scanner.errors import MalformedSheet
 from scanner.words import t
@@ -131,6 +131,15 @@ class QwintoSheet(Sheet):
         if cell in PENALTY_BOXES:
             return t("misthrow box {place}", place=cell.place)
         return t("{colour} cell {place}", colour=name_of(cell.row), place=cell.place)
+
+    def _rows_dict(self) -> dict[str, Any]:
+        rows = {c: {"numbers": [*row], "points": self.points(c)} for c, row in self.numbers.items()}
+        return {
+            "rows": rows,
+            "bonuses": self.bonuses,
+            "scoring": self.scoring,
+            "skip_penalty": self.skip_penalty,
+        }
 
     def _row_findings(self) -> Iterator[Finding]:
         for colour, row in self.numbers.items():

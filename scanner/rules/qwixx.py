@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from scanner.errors import MalformedSheet
 from scanner.words import t
@@ -145,6 +145,18 @@ class QwixxSheet(Sheet):
             return t("the {colour} lock", colour=name_of(cell.row))
         number = self.printed[cell.row][cell.place - 1]
         return t("the {colour} {number}", colour=name_of(cell.row), number=number)
+
+    def _rows_dict(self) -> dict[str, Any]:
+        rows = {
+            c: {"crossed": [*self.crossed[c]], "locked": c in self.locks, "points": self.points(c)}
+            for c in COLOURS
+        }
+        bonus_rows = {row: [*self.crossed[row]] for row in self.rules.bonus_rows}
+        return {
+            **({"zigzag": self.zigzag} if self.zigzag else {}),
+            "rows": rows,
+            **({"bonus_rows": bonus_rows} if bonus_rows else {}),
+        }
 
     def _lock_findings(self) -> Iterator[Finding]:
         rules = self.rules

@@ -1,20 +1,20 @@
-"""Who won: the one ranking of a photo, a batch and a night.
-
-A total of None stands for someone with no played sheet and no typed total, who is not ranked.
-"""
+"""Places, from the highest down."""
 
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Player = TypeVar("Player")
 
 
-def places(totals: Mapping[Player, int | None]) -> dict[Player, int]:
-    """Best first. A tie shares its place, and keeps the order given."""
-    ranked = {player: total for player, total in totals.items() if total is not None}
-    place_of: dict[int, int] = {}
-    best_first = sorted(ranked.items(), key=lambda each: -each[1])
-    return {who: place_of.setdefault(total, i) for i, (who, total) in enumerate(best_first, 1)}
+def places(merits: Mapping[Player, Any]) -> dict[Player, int]:
+    """Returns each player's place, best first. A merit is a total, or anything else that sorts.
+
+    A tie shares its place, and keeps the order given. Whoever has None is not ranked.
+    """
+    ranked = [(player, merit) for player, merit in merits.items() if merit is not None]
+    ranked.sort(key=lambda each: each[1], reverse=True)
+    place_of: dict[Any, int] = {}
+    return {player: place_of.setdefault(merit, i) for i, (player, merit) in enumerate(ranked, 1)}
 
 
 def winners(totals: Mapping[Player, int | None]) -> list[Player]:

@@ -67,9 +67,19 @@ class Sheet(ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """The marks and their points, as plain data."""
-        from scanner.schema import write
+        return {
+            "game": self.game,
+            "variant": self.variant,
+            **self._rows_dict(),
+            "extras": self.extras,
+            "penalties": self.penalties,
+            "penalty_boxes": [*self.penalty_boxes],
+            "total": self.total,
+        }
 
-        return write.marks(self)
+    @abstractmethod
+    def _rows_dict(self) -> dict[str, Any]:
+        """The part of `to_dict` that differs between the games."""
 
     def _settle_penalties(self) -> None:
         """Where the count and the boxes disagree, the count wins and the fewest boxes change."""

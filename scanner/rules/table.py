@@ -23,22 +23,20 @@ def check_table(sheets: Sequence[Sheet], players: int | None = None) -> list[Fin
     return list(_breaches(sheets, players or len(sheets))) if sheets else []
 
 
-def _breach(code: str, **args: object) -> Finding:
+def table_finding(code: str, **args: object) -> Finding:
     return found(code, "review", table=True, **args)
 
 
 def _breaches(sheets: Sequence[Sheet], players: int) -> Iterator[Finding]:
     kinds = dict.fromkeys((sheet.game, sheet.variant) for sheet in sheets)
     if len(kinds) > 1:
-        yield _breach("mixed-games", games=[{"game": g, "variant": v} for g, v in kinds])
+        yield table_finding("mixed-games", games=[{"game": g, "variant": v} for g, v in kinds])
         return
     if not 2 <= players <= MOST_PLAYERS:
-        yield _breach("player-count", game=sheets[0].game, most=MOST_PLAYERS, players=players)
-    if len({tuple(sheet.cells().items()) for sheet in sheets}) < len(sheets):
-        yield _breach("duplicate-sheet")
+        yield table_finding("player-count", game=sheets[0].game, most=MOST_PLAYERS, players=players)
     out = sum(sheet.penalties == len(PENALTY_BOXES) for sheet in sheets)
     if out > 1:
-        yield _breach("two-players-out", players=out)
+        yield table_finding("two-players-out", players=out)
     if qwixx_sheets := [sheet for sheet in sheets if isinstance(sheet, QwixxSheet)]:
         yield from _qwixx(qwixx_sheets, players, out)
     if qwinto_sheets := [sheet for sheet in sheets if isinstance(sheet, QwintoSheet)]:
@@ -48,11 +46,11 @@ def _breaches(sheets: Sequence[Sheet], players: int) -> Iterator[Finding]:
 def _qwixx(sheets: Sequence[QwixxSheet], players: int, out: int) -> Iterator[Finding]:
     closed = [colour for colour in COLOURS if any(sheet.closed_by(colour) for sheet in sheets)]
     if len(closed) < 2 and not out and len(sheets) == players:
-        yield _breach("not-ended", game="qwixx")
+        yield table_finding("not-ended", game="qwixx")
     if len(closed) >= 2 and out:
-        yield _breach("ended-twice")
+        yield table_finding("ended-twice")
     if len(closed) == 4 or (len(closed) == 3 and not _can_close_together(sheets, closed)):
-        yield _breach("too-many-locks", colours=closed)
+        yield table_finding("too-many-locks", colours=closed)
 
 
 def _can_close_together(sheets: Sequence[QwixxSheet], closed: list[str]) -> bool:
@@ -66,11 +64,11 @@ def _can_close_together(sheets: Sequence[QwixxSheet], closed: list[str]) -> bool
 def _qwinto(sheets: Sequence[QwintoSheet], players: int, out: int) -> Iterator[Finding]:
     finishers = [sheet for sheet in sheets if len(sheet.full_rows) >= 2]
     if not finishers and not out and len(sheets) == players:
-        yield _breach("not-ended", game="qwinto")
+        yield table_finding("not-ended", game="qwinto")
     entries = [s.penalties + sum(len(s.written(c)) for c in qwinto.COLOURS) for s in sheets]
     # Every player writes something on their own roll, and at most once on anyone's.
     if max(entries) > players * (min(entries) + 1) - 1:
-        yield _breach("uneven-turns", most=max(entries), fewest=min(entries))
+        yield table_finding("uneven-turns", most=max(entries), fewest=min(entries))
     last_rolls = [{n for c in s.full_rows for n in s.written(c)} for s in finishers]
     if len(finishers) > 1 and not set.intersection(*last_rolls):
-        yield _breach("no-common-last-roll")
+        yield table_finding("no-common-last-roll")

@@ -1,4 +1,5 @@
-"""The JSON of sheets and results: `write` makes it, and `read` checks it and takes it back in.
+"""Takes sheets and results back in from their JSON.
 
-They are two modules because `read` needs pydantic, which is slow to import.
+`read` checks what comes from outside. `plain` builds sheets from what has been checked, and does
+without pydantic, which is slow to import.
 """

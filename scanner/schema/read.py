@@ -7,14 +7,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from scanner import result, rules
-from scanner.errors import ErrorCode, MalformedSheet, PageError
-from scanner.rules import QwintoSheet, QwixxSheet, doubts, qwinto
-from scanner.rules.cells import PENALTY_BOXES, Cell
+from scanner import result
+from scanner.errors import ErrorCode, PageError
+from scanner.night.outcome import table_of
+from scanner.rules import qwinto
 from scanner.rules.findings import Severity, Status
 from scanner.rules.qwinto import Scoring
-from scanner.rules.sheet import Sheet
 from scanner.rules.variants import VARIANTS
+
+from . import plain
 
 
 def _whole_characters(text: str) -> str:
@@ -31,6 +32,7 @@ Fact = bool | Number | Text | None
 Facts = Annotated[list[Fact | dict[Text, Fact]], Field(max_length=100)]
 Point = Annotated[list[int | float], Field(min_length=2, max_length=2)]
 Corners = Annotated[list[Point], Field(min_length=4, max_length=4)]
+Seconds = Annotated[int | float, Field(ge=0, description="When in a video the sheet was seen.")]
 
 
 class Shape(BaseModel):
@@ -61,20 +63,6 @@ class Finding(Shape):
         description="Settles a doubt: true marks its cells, false empties them, a number fills "
         "its one cell, and a list gives each cell's value.",
     )
-
-    def finding(self) -> rules.Finding:
-        try:
-            cells = tuple(map(Cell.parse, self.cells))
-        except ValueError:
-            raise MalformedSheet("cells", "a cell is named by row and place, as red:3") from None
-        if self.read is None:
-            return rules.Finding(self.code, self.severity, self.message, cells, args=self.args)
-        if {len(self.read), *(len(rival.read) for rival in self.rivals)} != {len(cells)}:
-            raise MalformedSheet("read", "needs one value for each of the cells")
-        rivals = tuple(doubts.Rival(tuple(each.read), each.chance) for each in self.rivals)
-        return doubts.Doubt(
-            self.code, self.severity, self.message, cells, tuple(self.read), rivals, args=self.args
-        )
 
 
 class Ruling(Shape):
@@ -111,6 +99,7 @@ class _Sheet(Shape):
 
     player: Text | None = None
     accepted: bool = Field(False, description="A person has said that it stands as it is.")
+    distinct: bool = Field(False, description="A person has said that it repeats no other sheet.")
     ruling: Ruling | None = Field(None, description="A total set by a person.")
     penalties: int = Field(ge=0, le=4)
     penalty_boxes: list[Annotated[int, Field(ge=1, le=4)]] | None = Field(
@@ -123,53 +112,16 @@ class _Sheet(Shape):
     written_sums: dict[Text, Number] = Field({}, max_length=12)
     findings: list[Finding] = Field([], max_length=200)
     corners: Corners | None = None
+    at: Seconds | None = None
     confidence: dict[Text, float] = Field({}, max_length=100)
-
-    def marks(self) -> Sheet:
-        raise NotImplementedError
 
     @model_validator(mode="after")
     def _is_a_sheet(self) -> Self:
-        self._answered()
+        self.scored()
         return self
 
     def scored(self) -> result.ScoredSheet:
-        """Scores the marks. A doubt stands until it is answered, removed or corrected."""
-        marks, unanswered = self._answered()
-        if self.penalty_boxes is not None and len(set(self.penalty_boxes)) != self.penalties:
-            # Whoever corrected the count has looked at all four boxes.
-            boxes = set(PENALTY_BOXES)
-            unanswered = [d for d in unanswered if not (d.cells and boxes.issuperset(d.cells))]
-        written = {box: n for box, n in self.written_sums.items() if box in marks.sums}
-        if self.written_total is not None:
-            written["total"] = self.written_total
-        return result.ScoredSheet(
-            marks,
-            written,
-            [left for each in unanswered if (left := doubts.what_stands(marks, each))],
-            self.corners,
-            self.confidence,
-            player=(self.player or "").strip() or None,
-            accepted=self.accepted,
-            ruling=result.Ruling(self.ruling.total, self.ruling.note) if self.ruling else None,
-        )
-
-    def _answered(self) -> tuple[Sheet, list[doubts.Doubt]]:
-        """The marks with every answer filled in, and the doubts that have none."""
-        marks, unanswered = self.marks(), []
-        for index, each in enumerate(self.findings):
-            if each.read is None and each.answer is None:
-                continue  # the rules find it again if it still holds
-            try:
-                if not isinstance(doubt := each.finding(), doubts.Doubt):
-                    raise MalformedSheet("answer", "only a finding with `read` takes one")
-                if each.answer is None:
-                    unanswered.append(doubt)
-                else:
-                    marks = doubts.answered(marks, doubt, each.answer)
-            except MalformedSheet as mistake:
-                raise ValueError(f"findings[{index}].{mistake}") from mistake
-        return marks, unanswered
+        return plain.scored(self.model_dump())
 
 
 class Qwixx(_Sheet):
@@ -179,24 +131,6 @@ class Qwixx(_Sheet):
     rows: QwixxRows
     bonus_rows: dict[Text, list[Number]] = {}
 
-    def marks(self) -> Sheet:
-        rows: dict[str, QwixxRow] = dict(self.rows)
-        if misplaced := set(self.bonus_rows) & set(rows):
-            raise ValueError(f"bonus_rows: {min(misplaced)!r} is not a bonus row")
-        crossed = {colour: row.crossed for colour, row in rows.items()} | self.bonus_rows
-        locks = [colour for colour, row in rows.items() if row.locked]
-        sheet = QwixxSheet(
-            crossed,
-            locks,
-            self.penalties,
-            self.variant,
-            zigzag=self.zigzag,
-            penalty_boxes=self.penalty_boxes or (),
-        )
-        if sheet.zigzag and self.zigzag is None:  # a guess would give a wrong total
-            raise MalformedSheet("zigzag", f"a {self.variant} sheet needs one, from 1 to 6")
-        return sheet
-
 
 class Qwinto(_Sheet):
     game: Literal["qwinto"]
@@ -205,13 +139,6 @@ class Qwinto(_Sheet):
     bonuses: list[int] | None = None
     scoring: Scoring = "official"
     skip_penalty: int = Field(0, ge=0, le=qwinto.MOST_SKIP_PENALTY)
-
-    def marks(self) -> Sheet:
-        numbers = {colour: row.numbers for colour, row in self.rows}
-        boxes = self.penalty_boxes or ()
-        return QwintoSheet(
-            numbers, self.penalties, self.scoring, self.skip_penalty, penalty_boxes=boxes
-        )
 
 
 AnySheet = Annotated[Qwixx | Qwinto, Field(discriminator="game")]
@@ -224,6 +151,7 @@ class Error(Shape):
 
 class Unread(Shape):
     corners: Corners
+    at: Seconds | None = None
     code: str
     message: str
 
@@ -240,6 +168,7 @@ class Result(Shape):
     source: Any = Field(json_schema_extra={"type": "string"})  # a file name need not be Unicode
     page: int | None = 1
     pages: int = 1
+    digest: Text | None = Field(None, description="A hash of the file's content.")
     error: Error | None = None
     blank: bool = Field(False, description="An empty page among others, which is no failure.")
     unread: list[Unread] = []
@@ -265,19 +194,24 @@ def stored_result(line: object, qwinto: Mapping[str, Any] | None = None) -> resu
         replace((s.model_copy(update=qwinto) if s.game == "qwinto" else s).scored(), own=keys)
         for s, keys in zip(stored.sheets, sheets_own, strict=True)
     ]
-    # Whoever types in the sheet of a page that failed has dealt with its error.
-    failed = None if sheets else stored.error
+    # Whoever types in the sheet of a page that failed has dealt with its error. Only a cut-off
+    # video has both an error and sheets that were read.
+    failed = stored.error if all(sheet.at is not None for sheet in sheets) else None
     page = result.Result(
         str(stored.source),
         stored.page,
         stored.pages,
         PageError(failed.code, failed.message) if failed else None,
         sheets,
-        [result.Unread(each.corners, each.code, each.message) for each in stored.unread],
+        [
+            result.Unread(each.corners, each.code, each.message, at=each.at)
+            for each in stored.unread
+        ],
+        digest=stored.digest,
         blank=stored.blank and not sheets,
         own=own,
     )
-    return replace(page, table=result.Game(page).table())
+    return replace(page, table=table_of([page]))
 
 
 def _own_keys_apart(data: object, *shapes: type[Shape]) -> tuple[object, dict[str, Any]]:
