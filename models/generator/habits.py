@@ -29,6 +29,15 @@ def wiped_off(hand: Hand) -> None:
     ghost.finish()
 
 
+def bled_through(hand: Hand) -> None:
+    """A game that was played on the back of the sheet."""
+    ghost = hand.faded(hand.rng.uniform(0.08, 0.3), hand.rng.uniform(0.8, 2.5))
+    ghost.pen.width += hand.rng.uniform(0, 2)
+    _earlier_game(ghost, hand.rng.uniform(0.3, 0.7))
+    ghost.pen.turn_over()
+    ghost.finish()
+
+
 def rubbed_out(hand: Hand) -> None:
     """A few marks that were taken back, and the smudge of the rubber."""
     rng = hand.rng
@@ -111,6 +120,11 @@ def dead_cell(hand: Hand, field: Field) -> None:
         hand.cross(field.box, pick(hand.rng, ("x", "x", "hooked", "arcs")), 0.85)
     else:
         hand.draw_in(field.box, strokes.dash(hand.rng), hand.rng.uniform(0.4, 1))
+
+
+def ringed_lock(hand: Hand, field: Field) -> None:
+    field.mark = Mark.OTHER
+    hand.draw_in(field.box, strokes.other_ink(hand.rng, "ring"), hand.rng.uniform(1, 1.6))
 
 
 def ringed_bonus(hand: Hand, field: Field) -> None:

@@ -15,6 +15,7 @@ from .canvas import Field, Page, lettering, stamp
 from .chance import Rng, log_uniform, pick, rotation, weighted
 from .handwriting import Handwriting
 from .material import Material
+from .oddities import Oddity
 from .pen import Pen
 from .strokes import Strokes
 
@@ -29,8 +30,12 @@ class Hand:
         self.other_style = pick(rng, ("ring", "tick"))
         self.care = log_uniform(rng, 0.04, 0.2)
         self.reach = rng.uniform(0.6, 1.15)
+        self.heedless = pick(rng, (0, rng.uniform(0, 0.6), rng.uniform(0.3, 1.2)))  # of small boxes
         scanned = material.crosses and rng.random() < 0.15
         self.scanned_crosses = pick(rng, material.crosses) if scanned else []
+        self.aside = np.zeros(2)  # how far off the centre it marks, in halves of the cell
+        self.minus_five = False  # whether it writes that in a penalty box
+        self.oddity: Oddity | None = None  # what it draws in place of a ring or a tick
         self.font: str | None = None  # set for a sheet that was filled in on a computer
 
     def tidy_up(self) -> None:
@@ -38,7 +43,7 @@ class Hand:
         self.cross_style, self.care, self.reach, self.pen.strength = "x", 0.07, 0.9, 0.95
         writing = self.writing
         writing.slant, writing.size, writing.spacing, writing.narrow = 0.08, 0.58, 0.2, 0.95
-        self.pen.width = max(self.pen.width, 2.2)
+        self.pen.width, self.heedless = max(self.pen.width, 2.2), 0
 
     def resize(self, big: bool) -> None:
         """Makes this a hand that overruns its cells, or one that hardly fills them."""
@@ -46,6 +51,11 @@ class Hand:
         self.reach = rng.uniform(1.1, 1.45) if big else rng.uniform(0.38, 0.6)
         writing.size = rng.uniform(0.8, 1.05) if big else rng.uniform(0.36, 0.48)
         writing.room = rng.uniform(1, 1.2) if big else 1
+
+    def keep_to_a_corner(self) -> None:
+        """Makes this a hand that puts a small cross beside the numeral."""
+        self.reach, self.cross_style = self.rng.uniform(0.3, 0.6), "x"
+        self.aside = rotation(self.rng.uniform(0, 7))[0] * self.rng.uniform(0.3, 0.75)
 
     def faded(self, share: float, smudge: float) -> Self:
         ghost = copy(self)
@@ -55,14 +65,19 @@ class Hand:
     def mark(self, field: Field, mark: Mark, style: str | None = None) -> None:
         rng, box = self.rng, field.box
         field.mark = mark
-        if mark is Mark.CROSS:
-            small = field.kind is Kind.PENALTY and box.width < 30
-            self.cross(box, style, rng.uniform(0.85, 1.55) if small else 1)
+        if mark is Mark.CROSS and field.kind is Kind.PENALTY and self.minus_five:
+            zoom = rng.uniform(1, 1.4)
+            box = box._replace(width=box.width * zoom, height=box.height * zoom)
+            self.writing.write(self.pen, box, pick(rng, ("-5", "-5", "-5", "5")))
+        elif mark is Mark.CROSS:
+            self.cross(box, style, self._overshoot(box) if field.kind is Kind.PENALTY else 1)
         elif mark is Mark.STRUCK:
             self.draw_in(box, strokes.dash(rng), rng.uniform(0.6, 1.25))
         elif mark is Mark.SCRIBBLED:
             under = strokes.cross(rng, "x", self.care) if rng.random() < 0.3 else []
             self.draw_in(box, under + strokes.scribble(rng), rng.uniform(0.7, 1.05))
+        elif mark is Mark.OTHER and self.oddity and not style:
+            self.oddity.draw(box)
         elif mark is Mark.OTHER:
             shape = strokes.other_ink(rng, style or self.other_style)
             self.draw_in(box, shape, rng.uniform(0.75, 1.15))
@@ -72,7 +87,8 @@ class Hand:
         if self.font is not None:
             self._typeset_cross(box)
             return
-        mixed = self.cross_style not in ("slash", "backslash", "plus") and rng.random() < 0.25
+        mixed = "slash" not in self.cross_style and self.cross_style != "plus"
+        mixed = mixed and rng.random() < 0.25
         usual = pick(rng, ("x", "hooked", "lopsided", "lopsided", "arcs", "looped"))
         style = style or (usual if mixed else self.cross_style)
         leeway = 0.45 if "slash" in style else 1
@@ -114,9 +130,13 @@ class Hand:
     def finish(self) -> None:
         self.pen.finish()
 
+    def _overshoot(self, box: Box) -> float:
+        """A hand keeps its size in a small box, so its cross runs over the lines."""
+        return 1 + self.heedless * self.rng.uniform(0.6, 1.2) * max(0.4, 54 / box.width - 1)
+
     def _fitted(self, box: Box, shape: Strokes, reach: float) -> Strokes:
         half = np.array([box.width, box.height]) / 2
-        centre = (box.x, box.y) + half * self.rng.normal(0, 0.06 + self.care / 2, 2)
+        centre = (box.x, box.y) + half * self.rng.normal(self.aside, 0.06 + self.care / 2, 2)
         size = half * reach * self.rng.uniform(0.87, 1.1, 2)
         return [stroke * size + centre for stroke in shape]
 

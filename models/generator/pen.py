@@ -1,5 +1,6 @@
 """A simulated pen: it gathers strokes and scanned ink in a layer, then puts them on the page."""
 
+import colorsys
 from copy import copy
 from typing import Self
 
@@ -9,7 +10,7 @@ import numpy as np
 from scanner.geometry.arrays import Floats, Image
 
 from .canvas import Page
-from .chance import Rng, clouds, pick, weighted
+from .chance import Rng, clouds, log_uniform, pick, rotation, weighted
 from .strokes import Strokes
 
 # Colour, and the ranges of width (pixels) and strength.
@@ -37,8 +38,32 @@ class Pen:
         self.lightest = 0.85  # the least pressure of one mark, as a share of the most
         self.skipping = 0.0  # how much more the pressure varies along a stroke
         self.smudge = 0.0  # pixels of blur
+        pencil = "pencil" in self.kind
+        self.grain = 0.17 if pencil else 0.05  # how much the ink varies from pixel to pixel
+        self.ridges = 0.0  # and across fine parallel lines, as a stamp or a dry felt tip leaves
+        # Ink lets the print show through; graphite and paint lie on top of it.
+        self.covering = rng.uniform(0, 0.7) if pencil or rng.random() < 0.3 else 0
         height, width = page.image.shape[:2]
         self._ink = np.zeros((height * FINE, width * FINE), np.uint8)
+
+    def make_strange(self, widest: float) -> None:
+        """Makes this anything that leaves a mark: a gel pen, crayon, highlighter, dauber or paint."""
+        rng = self.rng
+        self.width = log_uniform(rng, 1.4, widest)
+        broad = self.width > 6
+        self.covering = pick(rng, (0, 0, 0, rng.random(), 1))
+        self.grain = pick(rng, (0.03, 0.03, rng.uniform(0.05, 0.5)))
+        self.ridges = weighted(rng, {0: 6, rng.uniform(0.2, 0.9): broad})
+        self.smudge = weighted(rng, {0: 3, rng.uniform(0.3, 0.25 * self.width + 0.3): 1})
+        if broad and rng.random() < 0.1:  # correction fluid, or chalk
+            self.colour, self.covering, self.strength = rng.uniform(225, 255, 3), 1, 0.95
+            return
+        saturation = weighted(rng, {0: 1, rng.uniform(0.4, 1): 5})
+        value = pick(rng, (1, rng.uniform(0.1, 1))) if saturation else rng.uniform(0.05, 0.6)
+        self.colour = np.array(colorsys.hsv_to_rgb(rng.random(), saturation, value)) * 255
+        # A thin line must be darker than a broad one to be seen.
+        faintest = (0.24 if broad else 0.5) / (1 - self.colour.min() / 255)
+        self.strength = rng.uniform(min(faintest, 1), 1)
 
     def faded(self, share: float, smudge: float) -> Self:
         """The same pen, as it looks once it is rubbed out or wiped off."""
@@ -51,6 +76,15 @@ class Pen:
         points = [((line + 0.25) * FINE * 8).astype(np.int32) for line in lines]
         shade = 255 * self.rng.uniform(self.lightest, 1)
         cv2.polylines(self._ink, points, False, (shade,), max(2, thickness), cv2.LINE_8, 3)
+
+    def fill(self, outlines: Strokes) -> None:
+        points = [((line + 0.25) * FINE * 8).astype(np.int32) for line in outlines]
+        cv2.fillPoly(self._ink, points, (255 * self.rng.uniform(self.lightest, 1),), cv2.LINE_8, 3)
+
+    def turn_over(self) -> None:
+        """Moves what has been drawn to where it shows from the back of the paper."""
+        shift = self.rng.integers(-40, 40, 2) * FINE
+        self._ink = np.roll(self._ink[:, ::-1], tuple(shift), (0, 1))
 
     def paste(self, ink: Image, corners: Floats) -> None:
         """Lays scanned ink (255 is the darkest) between four corners, from the top left on."""
@@ -68,18 +102,18 @@ class Pen:
         """Puts the ink on the page."""
         rng, ink = self.rng, self._coarse()
         inked = np.flatnonzero(ink)
-        pencil = "pencil" in self.kind
         pressure = 1 + rng.uniform(0.03, 0.16) * clouds(rng, ink.shape, 14).ravel()[inked]
         if self.skipping:
             skips = clouds(rng, ink.shape, rng.uniform(5, 12)).ravel()[inked]
             pressure *= np.maximum(1 + self.skipping * skips, 0.3)
-        grain = 1 + rng.normal(0, 0.17 if pencil else 0.05, len(inked))
+        if self.ridges:
+            across = rotation(rng.uniform(0, np.pi))[0] * rng.uniform(0.8, 2)
+            pressure *= 1 + self.ridges * np.sin(across @ np.divmod(inked, ink.shape[1]))
+        grain = 1 + rng.normal(0, self.grain, len(inked))
         alpha = np.clip(ink.ravel()[inked] / 255 * self.strength * pressure * grain, 0, 1)[:, None]
         pixels = self.page.image.reshape(-1, 3)
         paper = pixels[inked]
-        # Ink lets the print show through; graphite and paint lie on top of it.
-        covering = rng.uniform(0, 0.7) if pencil or rng.random() < 0.3 else 0
-        stained = self.colour * (covering + (1 - covering) * paper / 255)
+        stained = self.colour * (self.covering + (1 - self.covering) * paper / 255)
         pixels[inked] = paper + (stained - paper) * alpha
 
     def dent(self) -> None:

@@ -14,6 +14,9 @@ from .chance import Rng, pick, weighted
 from .designs import print_sheet
 from .hand import Hand
 from .material import Material
+from .oddities import Oddity
+
+ODD = 0.24  # the share of sheets with marks of a random kind
 
 
 def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) -> Page:
@@ -25,16 +28,17 @@ def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) ->
         camera.halftone(rng, page)
     camera.wear(rng, page)
     # Now and then a pen is lost or runs dry, so a mark unlike the others can still count.
-    hands = [_any_hand(rng, material, page) for _ in range(weighted(rng, {1: 78, 2: 17, 4: 5}))]
+    hands = [_any_hand(rng, material, page) for _ in range(weighted(rng, {1: 86, 2: 11, 4: 3}))]
     traces = {
-        None: 6 if busy else 1,
-        habits.dents: 1.2,
-        habits.wiped_off: 2,
-        habits.rubbed_out: 1.4,
+        None: 7 if busy else 1,
+        habits.dents: 0.9,
+        habits.wiped_off: 1.3,
+        habits.rubbed_out: 1,
+        habits.bled_through: 0.9,
     }
-    if (trace := weighted(rng, traces)) and (busy or trace is habits.dents):
+    if (trace := weighted(rng, traces)) and (busy or trace in (habits.dents, habits.bled_through)):
         trace(hands[0])
-    _fill(rng, page, hands, busy)
+    _fill(rng, page, hands, _odd_hand(rng, material, page), busy)
     if busy and layout.game == "qwixx":
         _strike_rows(rng, page, hands[0])
     if busy and rng.random() < 0.1:
@@ -55,13 +59,15 @@ def practice_sheet(rng: Rng, material: Material, layout: Layout, busy: float) ->
     return page
 
 
-def _fill(rng: Rng, page: Page, hands: list[Hand], busy: float) -> None:
-    shares, penalties = _shares(rng), rng.integers(5)
+def _fill(rng: Rng, page: Page, hands: list[Hand], odd: Hand | None, busy: float) -> None:
+    """`odd` makes the marks that are no crosses, in a way of its own."""
+    shares, penalties = _shares(rng, bool(odd)), rng.integers(5)
     counts = max((Mark.CROSS, Mark.OTHER, Mark.SCRIBBLED), key=shares.__getitem__)
     dead, ringed, used_twice = (rng.random() < share for share in (0.2, 0.2, 0.03))
     empty = pick(rng, (0.08, 0.15, 0.4))
     for field in page.fields:
         hand = pick(rng, hands) if len(hands) > 2 or rng.random() < 0.5 else hands[0]
+        makers = {Mark.OTHER: odd or hand}
         if rng.random() >= busy or field.decor is Decor.EXTRA:
             continue
         if field.kind in WRITTEN_IN and field.kind < Kind.SUM and dead and rng.random() < 0.15:
@@ -74,15 +80,20 @@ def _fill(rng: Rng, page: Page, hands: list[Hand], busy: float) -> None:
             if field.text == ILLEGIBLE and rng.random() < 0.5:
                 habits.written_beside(hand, field, str(rng.integers(1, 19)))
         elif field.kind is Kind.PENALTY and rng.random() < 0.75:
-            hand.mark(field, counts if Cell.parse(field.name).place <= penalties else Mark.EMPTY)
+            if Cell.parse(field.name).place <= penalties:
+                makers.get(counts, hand).mark(field, counts)
+        elif field.kind is Kind.LOCK and ringed and rng.random() < 0.4:
+            habits.ringed_lock(hand, field)
         else:
             if used_twice and rng.random() < 0.4:
                 hands[-1].mark(field, Mark.OTHER, "ring")
             if mark := weighted(rng, shares):
-                hand.mark(field, mark)
+                makers.get(mark, hand).mark(field, mark)
     for extra in page.extras:
         if rng.random() < 0.35 * busy:
             hands[0].cross(extra.box, zoom=1.1)
+    if odd:
+        odd.finish()
 
 
 def _strike_rows(rng: Rng, page: Page, hand: Hand) -> None:
@@ -111,16 +122,36 @@ def _any_hand(rng: Rng, material: Material, page: Page) -> Hand:
         hand.pen.lightest = 0.5
     if rng.random() < 0.03:
         hand.font = pick(rng, material.fonts)
+    if rng.random() < 0.12:
+        hand.pen.make_strange(widest=8)
+    if rng.random() < 0.04:
+        hand.cross_style = "double slash"
+    elif rng.random() < 0.06 and page.rows:
+        hand.keep_to_a_corner()
+    hand.minus_five = rng.random() < 0.1
     return hand
 
 
-def _shares(rng: Rng) -> dict[Mark, float]:
+def _odd_hand(rng: Rng, material: Material, page: Page) -> Hand | None:
+    if rng.random() > ODD:
+        return None
+    hand = Hand(rng, material, page)
+    if rng.random() < 0.75:
+        hand.pen.make_strange(widest=pick(rng, (8, 26, 26)))
+    hand.oddity = Oddity(rng, hand.pen)
+    return hand
+
+
+def _shares(rng: Rng, odd: bool) -> dict[Mark, float]:
     """How often one player leaves each mark. An odd mark is either a habit or rare."""
     shares = {Mark.EMPTY: 50, Mark.CROSS: rng.uniform(15, 70)}
     shares[Mark.STRUCK] = rng.uniform(8, 40) if rng.random() < 0.2 else 0.2
     shares[Mark.SCRIBBLED] = rng.uniform(5, 25) if rng.random() < 0.05 else 0.9
     shares[Mark.OTHER] = rng.uniform(5, 25) if rng.random() < 0.03 else 0.4
-    instead = weighted(rng, {None: 84, Mark.OTHER: 11, Mark.SCRIBBLED: 3.5, Mark.STRUCK: 1.5})
+    instead = weighted(rng, {None: 85, Mark.OTHER: 10, Mark.SCRIBBLED: 3.5, Mark.STRUCK: 1.5})
+    if odd:
+        shares[Mark.OTHER] = rng.uniform(1, 6)
+        instead = Mark.OTHER if rng.random() < 0.8 else None
     if instead:
         shares[Mark.CROSS], shares[instead] = 0.1, shares[Mark.CROSS]
     return shares

@@ -69,6 +69,9 @@ def cross(rng: Rng, style: str, care: float) -> Strokes:
             start, end = rng.permutation((start, rng.uniform(0.25, 0.6)))
         return line((side * start, -start), (0, 0), (-side * end, end))
 
+    if style == "double slash":
+        apart = rng.uniform(0.18, 0.4)
+        return [diagonal(1) * (0.75, 1) + (side * apart, 0) for side in (-1, 1)]
     if "slash" in style:
         return [diagonal(1 if style == "slash" else -1)]
     if style == "plus":

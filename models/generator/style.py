@@ -106,9 +106,15 @@ class Style:
             self.paper if edge and sum(self.paper) > 560 and rng.random() < 0.15 else self.box_fill
         )
         hint = weighted(rng, {"": 0.92, "-5": 0.05, "chequered": 0.03})
+        line, shadow = min(self.line, 2), 0.0
+        if rng.random() < 0.2:  # heavy check boxes, as a word processor draws them
+            edge, line = self.grey(0, 90), int(rng.integers(1, 3 + 3 * size[0]))
+            shadow = pick(rng, (0, rng.uniform(0.05, 0.14))) * size[0]
         for i, name in enumerate(PENALTY_BOXES):
             at = x + i * step[0], y + i * step[1]
-            page.shape(rounded(*at, *size, roundness), fill, edge, min(self.line, 2))
+            if shadow:
+                page.shape(rounded(*at, *size, roundness) + shadow, edge)
+            page.shape(rounded(*at, *size, roundness), fill, edge, line)
             if hint == "-5":
                 page.text(hint, *at, (size[0] * 0.6, size[1] * 0.4), self.grey(150, 215), self.font)
             if hint == "chequered" and i == 3:

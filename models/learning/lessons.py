@@ -1,14 +1,15 @@
 """Training examples for each model, cut from practice sheets as the scanner would cut them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from models.generator import camera, clutter
+from models.generator import camera, clutter, company
 from models.generator.canvas import Field, Page
 from models.generator.chance import Rng, log_uniform, pick, weighted
+from models.generator.company import Layer
 from models.generator.material import Material
 from models.generator.practice import any_qwixx, practice_sheet
 from scanner.geometry.arrays import Floats, Image, project
@@ -31,21 +32,19 @@ LONGEST_TEXT = 3
 QWINTO = layout_of("qwinto", "classic")
 
 
-def flatten(rng: Rng, material: Material, page: Page) -> tuple[Image, Floats]:
+def flatten(
+    rng: Rng, material: Material, page: Page, layers: list[Layer] | None = None
+) -> tuple[Image, Floats]:
     """Photographs and deskews the page. Gives the flat, and the homography from page to flat."""
     assert page.layout
+    layers = layers or company.any_company(rng, material, page, covered=False)
     poor = rng.random() < POOR
     pitch = log_uniform(rng, 20, 52) if poor else rng.uniform(38, 56)
     size = (np.array(page.image.shape[1::-1]) + rng.uniform((40, 10), (220, 110))) * pitch / PITCH
     tilt = pick(rng, (0.4, 0.95 if poor else 0.4)) * rng.random()
     to_photo = camera.pose(rng, page, size / 2, pitch, rng.normal(0, 0.03), tilt)
     scene = clutter.table(rng, material, (int(size[0]), int(size[1])))
-    if rng.random() < 0.12:  # another sheet lies beside it
-        beside = np.array(
-            [[1, 0, page.image.shape[1] + rng.uniform(-8, 25)], [0, 1, rng.normal(0, 30)]]
-        )
-        camera.lay(page, to_photo @ np.vstack([beside, (0, 0, 1)]), scene)
-    camera.lay(page, to_photo, scene)
+    company.lay(layers, to_photo, scene)
     photo = camera.develop(rng, scene, pitch, camera.any_trouble(rng, 0.45 if poor else 0))
     centres = {field.name: field.box[:2] for field in page.fields}
     seen = np.array([centres[cell.name] for cell in page.layout.cells])
@@ -68,6 +67,13 @@ def marks(rng: Rng, material: Material) -> list[Example]:
     """Groups of cells. Targets are (mark, printed, decor), or -1 where there is no lesson."""
     layout = QWINTO if rng.random() < 0.08 else any_qwixx(rng)
     page = practice_sheet(rng, material, layout, weighted(rng, BUSY))
+    # Drawing a sheet takes five times as long as photographing it, so each is taken twice.
+    return [*_marks_in_photo(rng, material, page), *_marks_in_photo(rng, material, page)]
+
+
+def _marks_in_photo(rng: Rng, material: Material, page: Page) -> list[Example]:
+    layout = page.layout
+    assert layout
     flat, to_flat = flatten(rng, material, page)
     extras = [_as_located(rng, extra, to_flat, 0) for extra in page.extras]
     fields = [field for field in page.fields if field.kind not in WRITTEN_IN]
@@ -89,7 +95,12 @@ def marks(rng: Rng, material: Material) -> list[Example]:
     centres = project(to_flat, np.array([field.box[:2] for field in page.fields]))
     if rng.random() < 0.5 and np.abs(centres - stray[:2]).max(axis=1).min() > 0.8 * PITCH:
         boxes[-1], targets[-1] = stray, (Mark.HIDDEN, -1, -1)
-    return _in_groups(rng, crop(flat, boxes, v.MARK_CROP), np.array(targets), size)
+    examples = _in_groups(rng, crop(flat, boxes, v.MARK_CROP), np.array(targets), size)
+    # Qwinto's penalty boxes are read with no other cell to compare with, so any sheet's stand in.
+    penalties = [field for field in fields if field.kind is Kind.PENALTY]
+    boxes = [v.around_mark(_as_located(rng, field, to_flat, 1.5)) for field in penalties]
+    alone = np.array([(field.mark, -1, -1) for field in penalties])
+    return [*examples, (crop(flat, boxes, v.MARK_CROP), alone)]
 
 
 def _decor(view: Box, extras: list[Box]) -> int:
@@ -136,7 +147,8 @@ def locator(rng: Rng, material: Material) -> list[Example]:
         layout = replace(layout, cells=tuple(c for c in layout.cells if c.kind is not Kind.LOCK))
     page = practice_sheet(rng, material, layout, pick(rng, (0, 0.6, 1, 1)))
     examples = [_from_afar(rng, material, page) for _ in range(3)]
-    flat, to_flat = flatten(rng, material, page)
+    layers = company.any_company(rng, material, page, covered=rng.random() < 0.5)
+    flat, to_flat = flatten(rng, material, page, layers)
     view, corner_limit = halve(flat), np.array(flat_size(layout)) // 2 - WINDOW
     penalty = next(field for field in page.fields if field.name == "penalty:2")
     for aim in (penalty, penalty if rng.random() < 0.3 else pick(rng, page.fields), None):
@@ -146,40 +158,51 @@ def locator(rng: Rng, material: Material) -> list[Example]:
         x, y = np.clip(rng.normal(centre, 35) - WINDOW / 2, 0, corner_limit).astype(int)
         to_window = np.array([[0.5, 0, -0.25 - x], [0, 0.5, -0.25 - y], [0, 0, 1]]) @ to_flat
         window = view[y : y + WINDOW, x : x + WINDOW].copy()
-        examples.append((window, _locator_target(page, to_window, upright=True)))
+        examples.append((window, _locator_target(layers, to_window, upright=True)))
     return examples
 
 
 def _from_afar(rng: Rng, material: Material, page: Page) -> Example:
     pitch = log_uniform(rng, 9, 36)
     angle = pick(rng, (rng.uniform(0, 7), rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)))
-    centre = rng.normal(WINDOW / 2, 15 + pitch * 1.6, 2)
+    centre = rng.normal(WINDOW / 2, 15 + pitch * 2.2, 2)
     homography = camera.pose(rng, page, centre, pitch, angle, pick(rng, (0.45, 1.0)) * rng.random())
     scene = clutter.table(rng, material, (WINDOW, WINDOW))
-    camera.lay(page, homography, scene)
+    layers = company.any_company(rng, material, page, covered=True)
+    company.lay(layers, homography, scene)
     window = camera.develop(rng, scene, pitch, camera.any_trouble(rng, 0.3))
     if rng.random() < 0.1:
         window[:, -rng.integers(1, 16) :] = OUTSIDE
-    return window, _locator_target(page, homography, upright=False)
+    return window, _locator_target(layers, homography, upright=False)
 
 
-def _locator_target(page: Page, homography: Floats, upright: bool) -> Floats:
+def _sought(layers: list[Layer], onwards: Floats, upright: bool) -> Iterator[tuple[Field, Floats]]:
+    """What the locator is to find, each with its homography.
+
+    Boxes are sought in flats only, and not those of a sheet that lies askew beneath.
+    """
+    for index, layer in enumerate(layers):
+        homography = onwards @ layer.place
+        for field in company.in_view(layers, index):
+            if field.kind < Kind.PENALTY or (upright and layer.square):
+                yield field, homography
+
+
+def _locator_target(layers: list[Layer], to_window: Floats, upright: bool) -> Floats:
     """The locator's channels, then one that says whether boxes and sizes are to be learned."""
     side = WINDOW // v.STRIDE
     target = np.zeros((v.SIZE.stop + 1, side, side), np.float32)
     target[-1] = upright
     nearest = np.zeros((side, side), np.float32)
-    for field in page.fields:
-        if field.kind >= Kind.PENALTY and not upright:
-            continue
+    for field, homography in _sought(layers, to_window, upright):
         x, y, width, height = field.box
         probes = [(x, y), (x + PITCH, y), (x, y + (field.row_gap or PITCH)), (x, y + PITCH)]
         centre, *ends = project(homography, np.array(probes))
-        along, across, down = np.array(ends) - centre
-        size = np.hypot(*along) * width / PITCH, np.hypot(*down) * height / PITCH
         at = (centre - (v.STRIDE - 1) / 2) / v.STRIDE
         if at.min() < -1.5 or at.max() > side + 0.5:
             continue
+        along, across, down = np.array(ends) - centre
+        size = np.hypot(*along) * width / PITCH, np.hypot(*down) * height / PITCH
         low, high = np.clip([at - 3, at + 5], 0, side).astype(int)
         window = slice(low[1], high[1]), slice(low[0], high[0])
         dx, dy = at[0] - np.arange(low[0], high[0]), at[1] - np.arange(low[1], high[1])[:, None]

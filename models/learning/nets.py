@@ -151,7 +151,7 @@ class Marks(Net):
 
     def loss(self, output: Tensor, target: Tensor) -> Tensor:
         mark, printed, decor = (
-            F.cross_entropy(logits.flatten(0, 1), target[..., i].flatten(), ignore_index=-1)
+            F.cross_entropy(logits.mT, target[..., i], ignore_index=-1, reduction="none").mean()
             for i, logits in enumerate(torch.split(output, list(self.HEADS), dim=2))
         )
         return mark + 0.12 * printed + 0.5 * decor

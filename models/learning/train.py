@@ -25,6 +25,7 @@ from . import lessons, nets
 from .export import export
 from .lessons import Example, Lesson
 from .muon import Muon
+from .restore import restore
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,11 @@ class Course:
 
 COURSES = {
     "locator": Course(nets.Locator, lessons.locator, 10_000, 16, 6_000, 4),
-    "marks": Course(nets.Marks, lessons.marks, 50_000, 160, 12_000, 4),
+    "marks": Course(nets.Marks, lessons.marks, 30_000, 280, 12_000, 3.5),
     "numbers": Course(nets.Numbers, lessons.numbers, 50_000, 108, 12_000, 4),
 }
 
-HEAD_START = 30  # batches that are drawn before the first step
+HEAD_START = 80  # batches that are drawn before the first step
 Batch = tuple[Tensor, Tensor]
 
 
@@ -109,15 +110,21 @@ def train(
     seed: int = 1,
     rate: float = 0.01,
     workers: int = 1,
+    start: Path | None = None,
 ) -> None:
-    """Learns for so many steps or minutes, going on from the folder's checkpoint, if any."""
+    """Learns for so many steps or minutes, going on from the folder's checkpoint, if any.
+
+    Without one it goes on from the ONNX file `start`, or else begins afresh.
+    """
     course, checkpoint = COURSES[name], folder / f"{name}.pt"
     torch.manual_seed(seed)
     net = course.net()
-    if resumed := checkpoint.exists():
+    if checkpoint.exists():
         net.load_state_dict(torch.load(checkpoint))
+    elif start:
+        restore(net, start)
     net.to(memory_format=torch.channels_last).share_memory()  # type: ignore[call-overload]
-    schedule = Schedule(ceil(steps / workers), minutes, rate, resumed)
+    schedule = Schedule(ceil(steps / workers), minutes, rate, checkpoint.exists() or bool(start))
 
     def work(worker: int) -> None:
         feed = batches(np.random.default_rng([seed, worker]), source, course)
@@ -172,6 +179,7 @@ def main() -> None:
     parser.add_argument("model", choices=COURSES)
     parser.add_argument("--data", type=Path, required=True, help="see docs/training.md")
     parser.add_argument("--folder", type=Path, default=Path("checkpoints"))
+    parser.add_argument("--start", type=Path, help="an ONNX file to go on from")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--minutes", type=float, default=inf, help="if that comes sooner")
     parser.add_argument("--seed", type=int, default=1)
@@ -186,7 +194,8 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     steps = args.steps or COURSES[args.model].steps
     source = material.load(args.data, "train")
-    train(args.model, source, args.folder, steps, args.minutes, args.seed, args.rate, args.workers)
+    schedule = steps, args.minutes, args.seed, args.rate
+    train(args.model, source, args.folder, *schedule, args.workers, args.start)
 
 
 if __name__ == "__main__":

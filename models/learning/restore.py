@@ -1,0 +1,47 @@
+"""Takes a network's weights back out of its ONNX file, so that training can go on from there."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from torch import nn
+
+from .nets import Conv, Net
+
+
+@torch.no_grad()
+def restore(net: Net, path: Path) -> None:
+    """Gives the network the weights that `export` saved, as near as 8 bits keep them."""
+    graph = onnx.load(path).graph
+    stored = {
+        each.name: torch.from_numpy(onnx.numpy_helper.to_array(each).astype(np.float32))
+        for each in graph.initializer
+    }
+    net.load_state_dict(stored, strict=False)  # what was left in floats keeps its name
+    inputs = {node.name.removesuffix("_quant"): node.input for node in graph.node}
+    for name, layer in net.named_modules():
+        if isinstance(layer, Conv):
+            _, step, _, kernel, scale, *_, bias = inputs[_node(f"{name}.0", "Conv")]
+            weight = stored[kernel] * stored[scale][:, None, None, None]
+            _unfold(layer, weight, stored[bias] * stored[step] * stored[scale])
+        elif isinstance(layer, nn.Linear):
+            layer.weight.copy_(stored[inputs[_node(name, "MatMul")][1]].T)
+
+
+def _node(module: str, operation: str) -> str:
+    """PyTorch's name for a module's node: "/fine/fine.0/fine.0.0/Conv" for "fine.0.0"."""
+    scopes: list[str] = []
+    for part in module.split("."):
+        scopes.append(f"{scopes[-1]}.{part}" if part.isdigit() else part)
+    return "/".join(["", *scopes, operation])
+
+
+def _unfold(layer: Conv, weight: torch.Tensor, bias: torch.Tensor) -> None:
+    """Parts the batch norm from the kernels again. Muon's steps suit kernels of unit length."""
+    kernels, norm, _ = layer
+    assert isinstance(kernels, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
+    lengths = weight.flatten(1).norm(dim=1).clamp(min=1e-3)
+    kernels.weight.copy_(weight / lengths[:, None, None, None])
+    norm.running_var = lengths**-2
+    norm.bias.copy_(bias)
