@@ -14,7 +14,7 @@ asking: ContextVar[str] = ContextVar("client", default="")
 
 
 def client_at(address: str) -> str:
-    """Whoever has one IPv6 address has its whole /64."""
+    """Returns the client that an address belongs to. For IPv6, that is its whole /64."""
     with suppress(ValueError):
         ip = IPv6Address(address)
         return str(ip.ipv4_mapped or IPv6Network((int(ip), 64), strict=False))
@@ -22,7 +22,7 @@ def client_at(address: str) -> str:
 
 
 class Shares:
-    """Something of which each client, and all together, may hold only so much at once."""
+    """Limits how much of something each client, and all together, may hold. Raises Busy."""
 
     def __init__(self, each: int, together: int) -> None:
         self._each, self._together = each, together

@@ -28,8 +28,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def watched(proxies: Sequence[IPv4Network | IPv6Network]) -> type[H11Protocol]:
-    """Uvicorn's own protocol closes an idle connection only once it has had a reply.
+    """Returns Uvicorn's protocol, made to limit each client's connections and close idle ones.
 
+    Uvicorn has no setting for either: it closes an idle connection only once it has had a reply.
     `proxies` carry many clients, and so have no share of their own.
     """
     shares = Shares(CONNECTIONS_EACH, 2**31)
@@ -40,7 +41,7 @@ def watched(proxies: Sequence[IPv4Network | IPv6Network]) -> type[H11Protocol]:
 
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
             super().connection_made(transport)
-            self._watch()
+            self._close_if_idle()
             if self.client and not any(ip_address(self.client[0]) in each for each in proxies):
                 try:
                     shares.take(client := client_at(self.client[0]))
@@ -49,18 +50,18 @@ def watched(proxies: Sequence[IPv4Network | IPv6Network]) -> type[H11Protocol]:
                     transport.abort()
 
         def connection_lost(self, exc: Exception | None) -> None:
-            self._alarm.cancel()
+            self._next_check.cancel()
             if self._counted_as:
                 shares.give_back(self._counted_as)
             super().connection_lost(exc)
 
-        def _watch(self) -> None:
-            """Ends it if, since the last look, it began no request and took nothing of a reply."""
+        def _close_if_idle(self) -> None:
+            """Closes it if, since the last check, it began no request and took no reply."""
             unsent = self.transport.get_write_buffer_size()
             working = self.cycle and not self.cycle.response_complete and not unsent
             if self._seen == (self.cycle, unsent) and not working:
                 self.transport.abort()
             self._seen = None if working else (self.cycle, unsent)
-            self._alarm = self.loop.call_later(IDLE_SECONDS, self._watch)
+            self._next_check = self.loop.call_later(IDLE_SECONDS, self._close_if_idle)
 
     return Watched

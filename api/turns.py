@@ -16,7 +16,12 @@ from scanner import Options, Result
 from scanner.batch.pool import Pool, Task
 
 # A phone's usual photo has 12 or 24 megapixels, and is read in a tenth of a second.
-ORDINARY = {"max_megapixels": 25.0, "max_decoding_megabytes": 150.0, "timeout": 5.0}
+ORDINARY = {
+    "max_megapixels": 25.0,
+    "max_decoding_megabytes": 150.0,
+    "max_seconds": 5.0,
+    "timeout": 5.0,
+}
 SLOW_SECONDS = 0.15
 MOST_REMEMBERED = 10_000  # clients
 
@@ -28,8 +33,10 @@ class _Turn:
 
 
 class Turns:
-    """So many places, given first to the client that holds fewest, then to the one served least
-    recently. One whose last turn was slow leaves a place free for the others."""
+    """Gives out places: first to the client that holds fewest, then to the one served longest ago.
+
+    A client whose last turn was slow leaves a place free for the others.
+    """
 
     def __init__(self, places: int) -> None:
         self._places = places
@@ -60,12 +67,12 @@ class Turns:
         self._call_next()
 
     def _call_next(self) -> None:
-        def claim(called: asyncio.Event) -> tuple[int, float]:
+        def priority(called: asyncio.Event) -> tuple[int, float]:
             client = self._waiting[called]
             return self._holding[client], self._last.get(client, _Turn()).ended
 
         while ready := [called for called, client in self._waiting.items() if self._fits(client)]:
-            called = min(ready, key=claim)
+            called = min(ready, key=priority)
             self._holding[self._waiting.pop(called)] += 1
             called.set()
 
@@ -75,21 +82,23 @@ class Turns:
 
 
 class Readers:
+    """The server's workers: a pool for ordinary pages, and one for heavy pages."""
+
     def __init__(self, ordinary: Pool, heavy: Pool) -> None:
         self._ordinary, self._ordinary_turns = ordinary, Turns(ordinary.jobs)
         self._heavy, self._heavy_turns = heavy, Turns(heavy.jobs)
 
     async def read(self, client: str, task: Task, options: Options) -> list[Result]:
-        """Every page of the file. Cancelling this drops what is left of the work."""
+        """Reads every page of the file. Cancelling this drops what is left of the work."""
         first = await self._page(client, task, options)
         pages = range(2, first.pages + 1)
         rest = [await self._page(client, task._replace(page=page), options) for page in pages]
         return [first, *(replace(result, pages=first.pages) for result in rest)]
 
     async def _page(self, client: str, task: Task, options: Options) -> Result:
-        modest: dict[str, Any] = {k: min(most, getattr(options, k)) for k, most in ORDINARY.items()}
+        limits: dict[str, Any] = {k: min(most, getattr(options, k)) for k, most in ORDINARY.items()}
         async with self._ordinary_turns.turn(client):
-            reading = asyncio.wrap_future(self._ordinary.submit(task, replace(options, **modest)))
+            reading = asyncio.wrap_future(self._ordinary.submit(task, replace(options, **limits)))
             try:
                 result = await asyncio.shield(reading)
             finally:  # seeing it out is cheaper than starting another worker
@@ -107,7 +116,7 @@ class Readers:
 
 @contextmanager
 def readers(jobs: int | None) -> Iterator[Readers]:
-    """The worker for heavy pages starts when the first one comes."""
+    """Starts the workers. The one for heavy pages starts when the first such page comes."""
     with Pool(jobs, retries=0) as ordinary, Pool(1, retries=0) as heavy:
         ordinary.warm_up(min(2, ordinary.jobs))
         yield Readers(ordinary, heavy)

@@ -3,7 +3,7 @@
 import asyncio
 import errno
 from collections.abc import Callable, Coroutine
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,25 +12,23 @@ from typing import Any, TypeVar
 from fastapi import HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
-from python_multipart.exceptions import FormParserError
-from starlette.datastructures import FormData, UploadFile
-from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect
 
 from scanner import Options, Result
 from scanner.batch.pool import Task
 from scanner.errors import Full
 from scanner.options import SERVED_MEGAPIXELS
-from scanner.words import Phrase, t
+from scanner.words import Phrase
 
 from .clients import Shares, asking
+from .forms import MOST_FILES, MOST_MEGABYTES, Form
 from .shapes import ScanOptions
 from .turns import Readers
 
-MOST_MEGABYTES = 30
-MOST_FILES = 12
+__all__ = ["MOST_FILES", "MOST_MEGABYTES", "MOST_PAGES", "Queue", "while_wanted"]
+
 MOST_PAGES = 12
-MOST_FIELDS, MOST_FIELD_BYTES = 8, 10_000
+MOST_VIDEO_SECONDS = 60
 PAGE_SECONDS = 30
 UPLOADS_EACH, UPLOADS_TOGETHER = 32, 256
 # On the disk at once. The start of each upload is not counted, so that one photo always gets in.
@@ -40,7 +38,7 @@ T = TypeVar("T")
 
 
 class Queue:
-    """An upload that is still arriving holds no worker, and no place in the line for one."""
+    """Receives uploads and has them scanned. One that is still arriving holds no worker."""
 
     def __init__(self, readers: Readers, max_megapixels: float = SERVED_MEGAPIXELS) -> None:
         self._readers = readers
@@ -50,6 +48,7 @@ class Queue:
             max_pages=MOST_PAGES,
             max_megapixels=max_megapixels,
             max_decoding_megabytes=5 * max(max_megapixels, SERVED_MEGAPIXELS),
+            max_seconds=MOST_VIDEO_SECONDS,
             timeout=PAGE_SECONDS,
         )
 
@@ -64,7 +63,7 @@ class Queue:
 
         with self._uploads.holding(client), ExitStack() as stack:
             stack.callback(lambda: self._bytes.give_back(client, counted))
-            tasks, asked = _understood(await _form(request, stack, count))
+            tasks, asked = _understood(await _received(request, stack, count))
             options = replace(
                 self._limits,
                 qwinto_scoring=asked.qwinto_scoring,
@@ -77,70 +76,42 @@ class Queue:
         return [page for task in tasks for page in await self._readers.read(client, task, options)]
 
 
-class _Parser(MultiPartParser):
-    """Writes each file straight into a folder, where a worker can open it."""
-
-    def __init__(self, request: Request, folder: Path, count: Callable[[int], None]) -> None:
-        super().__init__(
-            request.headers,
-            request.stream(),
-            max_fields=MOST_FIELDS,
-            max_part_size=MOST_FIELD_BYTES,
-        )
-        self._folder, self._count, self._size, self._files = folder, count, 0, 0
-        self.opened = ExitStack()
-
-    def on_headers_finished(self) -> None:
-        super().on_headers_finished()
-        self._size = 0
-        if upload := self._current_part.file:
-            self._files += 1
-            if self._files > MOST_FILES:
-                raise HTTPException(413, t("Send at most {most} files at a time.", most=MOST_FILES))
-            upload.file.close()
-            upload.file = self.opened.enter_context((self._folder / str(self._files)).open("wb"))
-
-    def on_part_data(self, data: bytes, start: int, end: int) -> None:
-        self._size += end - start
-        if self._size > MOST_MEGABYTES * 1e6:
-            detail = t(
-                "A file is over {megabytes} MB. Send a smaller one.", megabytes=MOST_MEGABYTES
-            )
-            raise HTTPException(413, detail)
-        self._count(end - start)
-        super().on_part_data(data, start, end)
-
-
-async def _form(request: Request, stack: ExitStack, count: Callable[[int], None]) -> FormData:
-    """Its files are deleted with the stack."""
-    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+async def _received(request: Request, stack: ExitStack, count: Callable[[int], None]) -> Form:
+    """Returns the request's form. Its files are deleted with the stack."""
+    content_type = request.headers.get("content-type", "")
+    if not content_type.lower().startswith("multipart/form-data"):
         raise _malformed("send multipart/form-data, with the photos in the field 'files'")
     try:
         folder = TemporaryDirectory(prefix="rollscan-", ignore_cleanup_errors=True)
-        parser = _Parser(request, Path(stack.enter_context(folder)), count)
-        with parser.opened:
-            return await parser.parse()
-    except (MultiPartException, FormParserError, ClientDisconnect, UnicodeError) as error:
+        with closing(Form(content_type, Path(stack.enter_context(folder)))) as form:
+            async for chunk in request.stream():
+                count(len(chunk))
+                await asyncio.to_thread(form.write, chunk)
+    except (ValueError, ClientDisconnect) as error:
         raise _malformed("the multipart body is malformed") from error
     except OSError as error:
         if error.errno != errno.ENOSPC:
             raise
         raise Full(Phrase("The server's disk is full. Tell whoever runs it.")) from error
+    if not form.complete:
+        raise _malformed("the multipart body ends early")
+    return form
 
 
-def _understood(form: FormData) -> tuple[list[Task], ScanOptions]:
-    files = [each for each in form.getlist("files") if isinstance(each, UploadFile)]
-    if not files or len(files) < len(form.getlist("files")):
+def _understood(form: Form) -> tuple[list[Task], ScanOptions]:
+    """Returns a task for each file, and the options that were sent."""
+    tasks = [Task(str(file.path), file.name) for file in form.files if file.field == "files"]
+    if not tasks or "files" in form.fields:
         raise _malformed("send one or more files in the field 'files'")
     try:
-        asked = ScanOptions.model_validate({key: value for key, value in form.items() if value})
+        return tasks, ScanOptions.model_validate({k: v for k, v in form.fields.items() if v})
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from error
-    return [Task(each.file.name, each.filename or "") for each in files], asked
 
 
 async def while_wanted(request: Request, work: Coroutine[Any, Any, T]) -> T:
-    """Once the body is in, the only message left to receive is that the client has gone."""
+    """Returns the work's result, or cancels it if the client goes first."""
+    # Once the body is in, the only message left to receive is that the client has gone.
     working, gone = asyncio.create_task(work), asyncio.ensure_future(request.receive())
     gone.add_done_callback(lambda _: working.cancel())
     try:

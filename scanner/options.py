@@ -10,11 +10,12 @@ from .rules.qwinto import Scoring, check_scoring
 class Options:
     qwinto_scoring: Scoring = "official"
     skip_penalty: int = 0
-    max_megabytes: float = 100  # for a file of one image; a PDF or TIFF is read page by page
+    max_megabytes: float = 100  # for a file of one image; a PDF, TIFF or video is read bit by bit
     max_megapixels: float = 250
     max_decoding_megabytes: float | None = None  # by default, what 250 megapixels usually take
     max_pages: int = 2000
-    timeout: float = 60  # seconds for one page, where a worker process reads it
+    max_seconds: float = 300  # the length of a video
+    timeout: float = 60  # seconds for a worker to read a page, and more for each 5 of a video
     pictures: Literal["plain", "annotated"] | None = None  # a JPEG of each deskewed sheet
 
     def __post_init__(self) -> None:

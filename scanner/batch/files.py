@@ -4,14 +4,18 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import webencodings
 
 from scanner import SIGNATURE
-from scanner.read.kinds import kind_of
+from scanner.read.kinds import VIDEO_KINDS, kind_of
 from scanner.read.placeholders import awaited_name
 
 from .order import in_scan_order
+
+if TYPE_CHECKING:
+    from scanner.result import Result
 
 # Where systems, network drives and photo programs keep what was deleted or replaced.
 _RECYCLE_BIN = re.compile(
@@ -20,7 +24,7 @@ _RECYCLE_BIN = re.compile(
 )
 _SYSTEM_FOLDERS = {"__macosx", "@eadir", "system volume information", "lost+found"}
 _SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
-_VIDEOS = (".mov", ".mp4", ".mp", ".m4v", ".3gp", ".avi", ".mkv", ".mts", ".webm")
+_PHOTOS, _LIVE_VIDEOS = (".heic", ".heif", ".jpg", ".jpeg"), (".mov", ".mp4", ".mp")
 _SIDECARS = (".aae", ".xmp", ".json")
 # How rollscan's own text files begin.
 _RESULTS = re.compile(r'[^\0]*?"(source|sheets)"\s*:')  # even if the first line was mistyped
@@ -39,11 +43,18 @@ class Listing:
         self.files: list[str] = []
         self.passed_over: list[str] = []
         self._own_output = {os.path.realpath(path) for path in own_output}
+        self._named = set(paths)
         for path in paths:
             if len(paths) > 1 and _is_deleted(path):  # the shell's `*` takes it in
                 self.passed_over.append(path)
             else:
                 self.files += self._walk(path, set()) if os.path.isdir(path) else [path]
+
+    def is_other_video(self, result: "Result") -> bool:
+        """Returns whether this is a video of something else, which only lay in a folder."""
+        no_sheet = result.error and result.error.code == "no-sheet" and not result.unread
+        found = result.source not in self._named
+        return bool(no_sheet and found and kind_of(_head(result.source)) in VIDEO_KINDS)
 
     def _walk(self, folder: str, visited: set[str]) -> Iterator[str]:
         if (real := os.path.realpath(folder)) in visited:  # reached again by a link
@@ -55,10 +66,11 @@ class Listing:
         except OSError:
             yield folder  # scanning it gives the result that says what is wrong
             return
-        subfolders = []
+        subfolders, lower_case = [], {name.lower() for name in names}
         for name in in_scan_order(names):
             path = os.path.join(folder, name)
-            if os.path.realpath(path) in self._own_output or _holds_no_sheet(path):
+            own = os.path.realpath(path) in self._own_output
+            if own or _holds_no_sheet(path) or _is_live_photos_video(path, lower_case):
                 self.passed_over.append(path)
             elif os.path.isdir(path):
                 subfolders.append(path)
@@ -84,19 +96,32 @@ def _holds_no_sheet(path: str) -> bool:
     head = _head(path)
     if SIGNATURE.encode() in head:
         return True
-    if kind_of(head) not in ("", "video"):
+    if kind_of(head):
         return False
-    if name.startswith(".") or name in _SYSTEM_FILES or name.endswith(_VIDEOS + _SIDECARS):
+    if name.startswith(".") or name in _SYSTEM_FILES or name.endswith(_SIDECARS):
         return True
     return any(own.match(_text(head)) for own in (_RESULTS, _SPREADSHEET, _SCORECARD))
+
+
+def _is_live_photos_video(path: str, beside: set[str]) -> bool:
+    """Returns whether it is the short video that a phone saves with a photo of the same name."""
+    stem, ending = os.path.splitext(name := os.path.basename(path).lower())
+    photos = {start + photo for start in (stem, name) for photo in _PHOTOS}
+    if ending not in _LIVE_VIDEOS or photos.isdisjoint(beside) or os.path.isdir(path):
+        return False
+    if not (kind := kind_of(_head(path))):  # empty, or not downloaded
+        return True
+    from scanner.read.pages.video import is_live_photo  # OpenCV is slow to import
+
+    return kind in VIDEO_KINDS and is_live_photo(path)
 
 
 def _is_deleted(path: str) -> bool:
     """Returns whether it is a folder of deleted files, or a file that Android has deleted."""
     name = Path(path).name.lower()
-    return name.startswith(".trashed-") or bool(
-        _RECYCLE_BIN.fullmatch(name) and os.path.isdir(path)
-    )
+    if _RECYCLE_BIN.fullmatch(name):
+        return os.path.isdir(path)
+    return name.startswith(".trashed-")
 
 
 def _head(path: str) -> bytes:

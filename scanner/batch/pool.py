@@ -33,10 +33,10 @@ _CRASHED = PageError(
 )
 
 
-def _timed_out(options: Options) -> PageError:
+def _timed_out(seconds: float) -> PageError:
     message = Phrase(
         "Reading took over {seconds} seconds. The file may be damaged: save it again as a JPEG.",
-        seconds=f"{options.timeout:g}",
+        seconds=f"{seconds:g}",
     )
     return PageError("unreadable-file", message, "timeout")
 
@@ -144,7 +144,7 @@ class Pool:
 
     def _run(self, task: Task, options: Options, submission: _Submission) -> Result:
         """Reads a page, and retries if the worker dies: the file may not have been the cause."""
-        pages, timed_out = task.page, False
+        pages, error = task.page, _CRASHED
         for _ in range(1 + self._retries):
             supervisor = self._ready_supervisor()
             with self._lock:
@@ -154,15 +154,14 @@ class Pool:
             try:
                 return supervisor.read(task, options)
             except WorkerDied as death:
-                timed_out, pages = death.timed_out, max(pages, death.pages)
+                pages, seconds = max(pages, death.pages), death.timed_out_after
+                error = _CRASHED if seconds is None else _timed_out(seconds)
             finally:
                 with self._lock:
                     submission.supervisor = None
                 if submission.abandoned:
                     supervisor.close()
-        return task.stored or Result(
-            task.name, task.page, pages, _timed_out(options) if timed_out else _CRASHED
-        )
+        return task.stored or Result(task.name, task.page, pages, error)
 
     def _ready_supervisor(self) -> Supervisor:
         """Returns this thread's supervisor once its worker has loaded."""

@@ -1,21 +1,22 @@
 """Supervises one worker process: starts it, gives it pages, logs what it prints and ends it."""
 
 import logging
-import math
 import pickle
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from scanner.errors import InstallError
 from scanner.options import Options
 from scanner.result import Result
 
 from . import processes
-from .task import Task
+from .task import Opened, Task
 
 TICK = 0.25  # seconds
 SLOWEST_START = 300  # seconds
+VIDEO_SECONDS = 5  # of a video, which are given as long as a page
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +24,14 @@ log = logging.getLogger(__name__)
 class WorkerDied(Exception):
     """The worker crashed, or was killed. `pages` is the file's count, as far as it is known."""
 
-    def __init__(self, timed_out: bool, pages: int) -> None:
-        self.timed_out, self.pages = timed_out, pages
+    def __init__(self, timed_out_after: float | None, pages: int) -> None:
+        self.timed_out_after, self.pages = timed_out_after, pages
+
+
+@dataclass
+class _TimeLimit:
+    seconds: float
+    passed: bool = False
 
 
 class Supervisor:
@@ -58,17 +65,18 @@ class Supervisor:
         log.debug("worker %d reads %r, page %d", self._process.pid, task.name, task.page)
         pages = task.page
         try:
-            with self._time_limit(options.timeout):
+            with self._time_limit(options.timeout) as limit:
                 pickle.dump((task, options), self._process.stdin)
                 self._process.stdin.flush()
                 while not isinstance(reply := self._receive(), Result):
-                    if isinstance(reply, int):
-                        pages = reply
+                    if isinstance(reply, Opened):
+                        pages = reply.pages
+                        limit.seconds = options.timeout * (1 + reply.video_seconds / VIDEO_SECONDS)
                     else:
                         log.error("Reading %r, page %d, failed:\n%s", task.name, task.page, reply)
                 return reply
         except WorkerDied as death:
-            raise WorkerDied(death.timed_out, pages) from None
+            raise WorkerDied(death.timed_out_after, pages) from None
 
     def kill(self) -> None:
         """Kills the worker. Any thread may call this."""
@@ -93,24 +101,27 @@ class Supervisor:
                 log.debug("worker %d: %s", self._process.pid, text)
 
     @contextmanager
-    def _time_limit(self, seconds: float) -> Iterator[None]:
+    def _time_limit(self, seconds: float) -> Iterator[_TimeLimit]:
         """Kills the worker if the block takes too long. Raises WorkerDied."""
-        done, timed_out = threading.Event(), threading.Event()
+        done, limit = threading.Event(), _TimeLimit(seconds)
 
         def watch() -> None:
             # Counted in ticks, so that an hour under a closed lid or Ctrl-Z is one of them.
-            ticks = math.ceil(min(seconds, 1e6) / TICK)
-            if not any(done.wait(min(seconds / ticks, TICK)) for _ in range(ticks)):
-                timed_out.set()
-                self.kill()
+            waited = 0.0
+            while waited < limit.seconds:
+                if done.wait(tick := min(limit.seconds, TICK)):
+                    return
+                waited += tick
+            limit.passed = True
+            self.kill()
 
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
         try:
-            yield
+            yield limit
         except (OSError, EOFError, pickle.UnpicklingError):
             self.close()
             log.debug("worker %d ended with %s", self._process.pid, self._process.returncode)
-            raise WorkerDied(timed_out.is_set(), 1) from None
+            raise WorkerDied(limit.seconds if limit.passed else None, 1) from None
         finally:
             done.set()

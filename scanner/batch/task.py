@@ -1,4 +1,4 @@
-"""What a worker process is asked to do."""
+"""What a worker process is asked to do, and what it reports before its result."""
 
 from typing import NamedTuple
 
@@ -13,3 +13,10 @@ class Task(NamedTuple):
     page: int = 1
     stored: Result | None = None
     margins: bool = False  # whether those pictures show the paper around each sheet
+
+
+class Opened(NamedTuple):
+    """What a worker knows of a task's file once it is open."""
+
+    pages: int
+    video_seconds: float = 0

@@ -1,7 +1,7 @@
 """A worker process: reads pickled tasks from standard input until it closes.
 
-It sends None once its models are loaded. For each task it then sends the file's number of pages,
-if it opens; a traceback, if there is a fault of our own; and last, the result.
+It sends None once its models are loaded. For each task it then sends what it knows of the file,
+if that opens; a traceback, if there is a fault of our own; and last, the result.
 """
 
 import os
@@ -24,7 +24,7 @@ from scanner.result import Result
 from scanner.words import Phrase
 
 from .pictures import illustrate
-from .task import Task
+from .task import Opened, Task
 
 
 class Reader:
@@ -41,9 +41,10 @@ class Reader:
             if task.page == 1 or key not in self._open:
                 self._close()
                 self._open[key] = self._stack.enter_context(open_document(task.source, options))
-            result = replace(result, pages=self._open[key].count)
-            self._send(result.pages)
-            result = _carry_out(task, self._open[key], options)
+            document = self._open[key]
+            result = replace(result, pages=document.count)
+            self._send(Opened(document.count, document.video.seconds if document.video else 0))
+            result = _carry_out(task, document, options)
         except BadFile as bad:
             result = task.stored or replace(result, error=bad.error)
         except Exception as fault:

@@ -19,15 +19,18 @@ _STARTS = {
     "TIFF": rb"II[*+]\0|MM\0[*+]",
     "AVIF": rb"....ftyp(....){0,8}avi[fs]",
     "HEIF": rb"....ftyp(....){0,8}(hei[cxms]|hev[cxms]|mif1|msf1)",
-    "video": rb"\0...(ftyp|moov|mdat|wide)|RIFF....AVI |\x1aE\xdf\xa3",
+    "MP4": rb"\0...(ftyp|moov|mdat|wide)",  # and MOV
+    "WebM": rb"\x1aE\xdf\xa3",
+    "other video": rb"RIFF....AVI |\0\0\1\xba|0&\xb2\x75|(....G.{187}){4}",  # MPEG, WMV, MTS
     "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
     "zip": rb"PK\x03\x04",
 }
+VIDEO_KINDS = ("MP4", "WebM")
 REFUSALS = {
     "raw": Phrase(
         "This is a camera's raw file, such as DNG. Export it as a JPEG from your photo program."
     ),
-    "video": Phrase("This is a video. Use a photo."),
+    "other video": Phrase("This kind of video cannot be read. Save it as MP4, MOV or WebM."),
     "JPEG XL": Phrase("JPEG XL cannot be read. Export it as a JPEG from your photo program."),
     "zip": Phrase("This is a zip archive. Unpack it, and score the files inside."),
     "": Phrase("This is not an image. Use a JPEG, PNG, HEIC, AVIF, WebP, BMP, TIFF or PDF file."),

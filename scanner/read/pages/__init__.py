@@ -14,7 +14,7 @@ from PIL import Image as Pillow
 from scanner.errors import BadFile
 from scanner.geometry.arrays import Image
 from scanner.options import Options
-from scanner.read.kinds import HEAD, readable_kind
+from scanner.read.kinds import HEAD, VIDEO_KINDS, readable_kind
 from scanner.read.placeholders import is_not_downloaded
 from scanner.words import Phrase
 
@@ -22,6 +22,7 @@ from .decoding import Document, decoding
 from .images import from_array, from_pillow, open_heif, open_images
 from .jpeg import open_jpeg
 from .pdf import open_pdf
+from .video import open_video
 
 __all__ = ["Document", "Source", "open_document"]
 
@@ -30,7 +31,7 @@ Source = str | os.PathLike[str] | bytes | IO[bytes] | Pillow.Image | Image
 
 @contextmanager
 def open_document(source: Source, options: Options) -> Iterator[Document]:
-    """Raises BadFile, as may the document and its photos when they are used."""
+    """Opens a file or an image. Raises BadFile, as may the document and its photos later."""
     if isinstance(source, np.ndarray):
         yield Document(1, lambda _: from_array(source, options))
         return
@@ -42,7 +43,7 @@ def open_document(source: Source, options: Options) -> Iterator[Document]:
         with decoding("file"):
             size, _, head = file.seek(0, io.SEEK_END), file.seek(0), file.read(HEAD)
         kind = readable_kind(head)
-        if kind not in ("PDF", "TIFF") and size > options.max_megabytes * 1e6:
+        if kind not in ("PDF", "TIFF", *VIDEO_KINDS) and size > options.max_megabytes * 1e6:
             most = f"{options.max_megabytes:g}"
             message = Phrase("The file is over {most} MB. Make it smaller.", most=most)
             raise BadFile(message, "too-large", "max_megabytes")
@@ -54,7 +55,10 @@ def open_document(source: Source, options: Options) -> Iterator[Document]:
                 case "JPEG":
                     document = open_jpeg(file.read(), options)
                 case "HEIF":
-                    document = open_heif(file, options)
+                    document = open_heif(file.read(), options)
+                case _ if kind in VIDEO_KINDS:
+                    video = open_video(file, options, stack)
+                    document = Document(1, lambda _: video.photo_at(0), video)
                 case _:
                     document = open_images(file, kind, options)
         if document.count > options.max_pages:

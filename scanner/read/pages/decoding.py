@@ -3,9 +3,10 @@
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from math import sqrt
+from typing import TYPE_CHECKING
 
 from PIL import Image as Pillow
 from PIL import UnidentifiedImageError
@@ -16,6 +17,9 @@ from scanner.geometry.photo import Photo
 from scanner.options import DEFAULTS, Options
 from scanner.words import Phrase
 
+if TYPE_CHECKING:
+    from .video import Video
+
 FIRST_DECODE = 1000  # pixels on the long side: enough to read a sheet that fills half the frame
 PIXEL_BUDGET = 24e6  # larger pictures are reduced; six sheets are easily read at this size
 USUAL_COST = 5  # bytes that a decoder may hold for a pixel: 1.25 GB at the default limit
@@ -25,8 +29,20 @@ LOCK = threading.RLock()
 
 @dataclass(frozen=True)
 class Document:
+    """An open file, whose pages are decoded when they are asked for."""
+
     count: int
     page: Callable[[int], Photo]  # from 1
+    video: "Video | None" = None  # if it is one; its page is then its first frame
+
+    def neighbours(self, number: int) -> Iterator[Photo]:
+        """Yields the pages before and after this one, if they can be decoded."""
+        for other in (number - 1, number + 1):
+            if 1 <= other <= self.count:
+                with suppress(BadFile):
+                    photo = self.page(other)
+                    photo.at_least(0)
+                    yield photo
 
 
 @contextmanager
@@ -74,7 +90,7 @@ def check_pixels(width: int, height: int, options: Options, cost: float = 0) -> 
 
 
 def lazy_photo(width: int, height: int, kind: str, decode: Callable[[float], Image]) -> Photo:
-    """Decodes on demand, and again only to get more detail."""
+    """Returns a photo that is decoded on demand, and again only to get more detail."""
     finest = min(1, sqrt(PIXEL_BUDGET / (width * height)))
     best: Image | None = None
     reached = 0.0

@@ -1,6 +1,6 @@
 """Decodes arrays, and image files other than JPEG, to upright RGB."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import ceil, sqrt
 from typing import IO
 
@@ -35,7 +35,7 @@ def from_array(array: Image, options: Options) -> Photo:
 
 
 def from_pillow(image: Pillow.Image, options: Options) -> Photo:
-    """The image's current frame."""
+    """Returns the image's current frame."""
     if not image.width * image.height:
         raise BadFile(Phrase("The image is empty."))
     with decoding(image.format or "image"):
@@ -50,30 +50,39 @@ def from_pillow(image: Pillow.Image, options: Options) -> Photo:
 
 
 def open_images(file: IO[bytes], kind: str, options: Options) -> Document:
+    """Opens a file with Pillow. Each of its pictures is a page."""
     image = Pillow.open(file, formats=[kind])
-    # Further frames in other formats are depth maps, gain maps or animation, not pages.
-    frames = _tiff_pages(image, options.max_pages) if kind == "TIFF" else [image.tell()]
+    if kind == "TIFF":
+        frames: Sequence[int] = _tiff_pages(image, options.max_pages)
+    else:
+        frames = range(getattr(image, "n_frames", 1))
 
     def page(number: int) -> Photo:
         with decoding(kind):
+            if kind != "TIFF":  # whose frames alone can be reached without decoding the others
+                check_pixels(*image.size, options, _cost(image))
             image.seek(frames[number - 1])
         return from_pillow(image, options)
 
     return Document(len(frames), page)
 
 
-def open_heif(file: IO[bytes], options: Options) -> Document:
-    """Pillow would copy the pixels, which a phone's 200 megapixels leave no room for."""
+def open_heif(data: bytes, options: Options) -> Document:
+    """Opens a HEIF file. Each of its pictures is a page, but not its thumbnails or maps.
+
+    Pillow would copy the pixels, which a phone's 200 megapixels leave no room for.
+    """
     import pillow_heif
 
     pillow_heif.options.DECODE_THREADS = 1
-    heif = pillow_heif.open_heif(file)
-    # Phones store tiles, which are decoded one by one. libheif turns the picture upright itself.
-    check_pixels(heif.size[0], heif.size[1], options, 6 if heif.info.get("tiling") else 16)
 
-    def page(_: int) -> Photo:
+    def page(number: int) -> Photo:
         with decoding("HEIF"):
-            pixels = np.asarray(heif)
+            # It is opened again because an open file keeps every picture that it has decoded.
+            heif = pillow_heif.open_heif(data)[number - 1]
+            # Phones store tiles, which are decoded one by one.
+            check_pixels(heif.size[0], heif.size[1], options, 6 if heif.info.get("tiling") else 16)
+            pixels = np.asarray(heif)  # libheif turns it upright
         height, width = pixels.shape[:2]
 
         def crop(box: tuple[int, int, int, int]) -> Pillow.Image:
@@ -81,7 +90,7 @@ def open_heif(file: IO[bytes], options: Options) -> Document:
 
         return _photo(width, height, Pose(), crop)
 
-    return Document(1, page)
+    return Document(len(pillow_heif.open_heif(data)), page)
 
 
 def _tiff_pages(image: Pillow.Image, most: int) -> list[int]:
@@ -102,7 +111,7 @@ def _is_thumbnail(frame: Pillow.Image) -> bool:
 
 
 def _cost(image: Pillow.Image) -> float:
-    """The bytes that decoding holds for each pixel."""
+    """Returns the bytes that decoding holds for each pixel."""
     if image.format != "TIFF":
         return _COSTS.get(image.format or "", 0)
     tags = image.getexif()
@@ -118,7 +127,7 @@ def _cost(image: Pillow.Image) -> float:
 def _photo(
     width: int, height: int, pose: Pose, crop: Callable[[tuple[int, int, int, int]], Pillow.Image]
 ) -> Photo:
-    """Within the pixel budget. `crop` gives a part as 8-bit grey or RGB."""
+    """Returns the picture within the pixel budget. `crop` gives a part as 8-bit grey or RGB."""
     size = pose.size(width, height)
     factor = ceil(sqrt(size[0] * size[1] / PIXEL_BUDGET))
     rows = factor * ceil(STRIP_PIXELS / width / factor)
@@ -129,7 +138,7 @@ def _photo(
 
 
 def _white(image: Pillow.Image) -> float:
-    """Deep images seldom say what range they use, so their brightest value is taken for white."""
+    """Returns the value of white. Deep images seldom state one, so it is their brightest."""
     if not image.mode.startswith(("I", "F")):
         return 255
     sample = image.resize(
@@ -139,7 +148,7 @@ def _white(image: Pillow.Image) -> float:
 
 
 def _plain(image: Pillow.Image, white: float) -> Pillow.Image:
-    """As 8-bit grey or RGB, on white paper."""
+    """Returns the image as 8-bit grey or RGB, on white paper."""
     if image.mode.startswith(("I", "F")):  # converting would clip these, not scale them
         values = np.asarray(image, np.float32) * (255 / white)
         return Pillow.fromarray(values.clip(0, 255).astype(np.uint8))

@@ -1,8 +1,9 @@
 """Renders the pages of a PDF."""
 
+import io
 from contextlib import ExitStack, closing
 from math import ceil, sqrt
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from scanner.geometry.photo import Photo
 from scanner.options import Options
 
 from .decoding import LOCK, PIXEL_BUDGET, Document, check_pixels, decoding, lazy_photo
+from .jpeg import check_jpeg, with_height
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfImage
 
 JPEG_2000_COST = 30  # bytes a pixel: it is decoded whole, to 32 bits a sample
 
@@ -20,6 +25,7 @@ def open_pdf(file: IO[bytes], options: Options, stack: ExitStack) -> Document:
 
     pdf = pypdfium2.PdfDocument(file)
     pdf.init_forms()
+    repaired = not pypdfium2.raw.FPDF_DocumentHasValidCrossReferenceTable(pdf)
 
     @stack.callback
     def close() -> None:
@@ -32,15 +38,52 @@ def open_pdf(file: IO[bytes], options: Options, stack: ExitStack) -> Document:
             scale = min(300 / 72, sqrt(PIXEL_BUDGET / (width * height)))
             # Some programs write a point a pixel or less.
             scale = max(scale, 1600 / max(width, height))
+        checked: set[int] = set()
 
         def render(zoom: float) -> Image:
-            with closing(pdf[number - 1]) as sheet:
-                for image in sheet.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
-                    cost = JPEG_2000_COST if "JPXDecode" in image.get_filters() else 0
-                    across, down = image.get_px_size()
-                    check_pixels(across, down, options, cost)
-                return np.array(sheet.render(scale * zoom, rev_byteorder=True).to_numpy()[..., :3])
+            with closing(pdf[number - 1]) as page:
+                if repaired and not pypdfium2.raw.FPDFPage_CountObjects(page):
+                    raise ValueError("the page's content is missing")
+                for i, image in enumerate(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
+                    if i not in checked:
+                        _check(image, options)
+                        checked.add(i)
+                    _put_height_first(image)
+                return np.array(page.render(scale * zoom, rev_byteorder=True).to_numpy()[..., :3])
 
         return lazy_photo(ceil(width * scale), ceil(height * scale), "PDF", render)
 
     return Document(len(pdf), page)
+
+
+def _check(image: "PdfImage", options: Options) -> None:
+    """Raises if a picture is too large or not whole. PDFium would draw what it can, in silence."""
+    width, height = image.get_px_size()
+    coding = image.get_filters(skip_simple=True)
+    check_pixels(width, height, options, JPEG_2000_COST if "JPXDecode" in coding else 0)
+    data = image.get_data(decode_simple=True)
+    if _is_jpeg(image):
+        check_jpeg(bytes(data), options)
+        return
+    if coding:
+        image.get_bitmap().close()  # raises if it cannot be decoded at all
+        whole = "JPXDecode" not in coding or b"\xff\xd9" in bytes(data[-64:])
+    else:
+        # PDFium overstates the depth of 2-bit and 4-bit samples, and of 16-bit grey.
+        row_bits = width * max(1, image.get_metadata().bits_per_pixel)
+        full, *shallow = (height * ceil(row_bits / bits) for bits in (8, 12, 16, 32))
+        whole = len(data) >= full or len(data) in shallow
+    if not whole:
+        raise ValueError("a picture ends early")
+
+
+def _put_height_first(image: "PdfImage") -> None:
+    """Repairs, in memory, a sheet feeder's JPEG, which PDFium would leave out."""
+    if _is_jpeg(image):
+        data = bytes(image.get_data(decode_simple=True))
+        if (repaired := with_height(data)) != data:
+            image.load_jpeg(io.BytesIO(repaired), inline=True)
+
+
+def _is_jpeg(image: "PdfImage") -> bool:
+    return image.get_filters()[-1:] in (["DCTDecode"], ["DCT"])

@@ -10,7 +10,8 @@ from PIL.ExifTags import Base as Tag
 
 from scanner.geometry.arrays import Image
 
-# By EXIF orientation: whether to transpose, and then which way to flip.
+# By EXIF orientation: whether to transpose, and then which way to flip. Pillow's `exif_transpose`
+# takes four to eight times as long, since it needs the pixels copied in and out.
 _TRANSPOSED, _FLIPS = (5, 6, 7, 8), {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
 _RESOLUTIONS = ("dpi", "resolution", "aspect", "jfif_density")  # as Pillow's formats name them
 MOST_STRETCH = 4.5  # a fax goes up to 408 by 98 dpi; beyond that, the file is mistaken
@@ -36,7 +37,7 @@ class Pose(NamedTuple):
 
 
 def pose_of(image: Pillow.Image) -> Pose:
-    """Damaged metadata is passed over: the pixels may be whole, and a sheet reads any way up."""
+    """Returns how the image is stored. Damaged metadata is ignored: a sheet reads any way up."""
     orientation, stretch = 1, 1.0
     with suppress(Exception):
         orientation = int(image.getexif().get(Tag.Orientation, 1))

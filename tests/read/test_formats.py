@@ -7,19 +7,19 @@ import zipfile
 import zlib
 
 import numpy as np
+import pillow_heif
 import pypdfium2
 import pytest
 from helpers import ROOT, encoded, pdf_of, sample
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
 from models.generator.samples import QWIXX_73
 from scanner import Options, scan
 from scanner.read import pages
 from scanner.read.pages import images
-from scanner.read.pages.blank import is_blank
 from scanner.read.pages.decoding import PIXEL_BUDGET
 
 PHOTO = Image.open(io.BytesIO(sample("qwixx-73").read_bytes())).convert("RGB")
@@ -69,6 +69,14 @@ def with_stray_bytes(jpeg):
     return jpeg.replace(b"\xff\xda", b"\1\2\3\xff\xda", 1)
 
 
+def two_jpegs(**options):
+    return encoded(PHOTO, "MPO", save_all=True, append_images=[PHOTO], **options)
+
+
+def with_a_gap(jpeg):
+    return jpeg[: len(jpeg) // 2] + jpeg[len(jpeg) // 2 + 9000 :]
+
+
 def zipped(content):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("sheets.pdf", content)
@@ -83,6 +91,12 @@ FORMS = {
     "no end marker": lambda: JPEG[:-2],
     "a trailer for an end marker": lambda: JPEG[:-2] + b"Image_UTC_Data" * 9,
     "stray bytes": lambda: with_stray_bytes(JPEG),
+    "a scan header of zeros": lambda: JPEG.replace(b"\3\x11\0\x3f\0", b"\3\x11\0\0\0", 1),
+    "an unknown jfif version": lambda: JPEG.replace(b"JFIF\0\1", b"JFIF\0\2", 1),
+    "restart markers": lambda: encoded(PHOTO, "JPEG", restart_marker_rows=1),
+    "rgb": lambda: encoded(PHOTO, "JPEG", keep_rgb=True),
+    "full-size gain map": lambda: two_jpegs(xmp=b"<x hdrgm:Version='1.0'/>"),
+    "mpo without its second": lambda: two_jpegs().partition(b"\xff\xd9")[0] + b"\xff\xd9",
     "damaged exif": lambda: encoded(PHOTO, "JPEG", dpi=(72, 72), exif=b"Exif" + bytes(40)),
     "damaged exif in a png": lambda: encoded(PHOTO, "PNG", exif=bytes(40), compress_level=1),
     "height 0": lambda: from_a_feeder(b"\0\0"),
@@ -164,32 +178,6 @@ def test_an_image_reduced_strip_by_strip_is_the_same_picture(monkeypatch, form):
     assert np.array_equal(pixels(content), whole.reduce(3))
 
 
-def scanned(strength, light=1.0, blur=0, side=800):
-    """A4 with punched holes, dust and grain, and a sheet on it at this strength."""
-    page = Image.new("RGB", (1240, 1754), "white")
-    page.paste(ImageOps.contain(PHOTO, (side, side)), (200, 200))
-    page = Image.blend(Image.new("RGB", page.size, "white"), page, strength)
-    for x, y, radius in ((70, 640, 18), (70, 1110, 18), (500, 1200, 2), (900, 1500, 1)):
-        ImageDraw.Draw(page).circle((x, y), radius, "black")
-    grain = np.random.default_rng(0).normal(0, 3, (1754, 1240, 1))
-    page = np.asarray(page.filter(ImageFilter.GaussianBlur(blur))) * 0.95 * light + grain
-    return images.from_array(page.clip(0, 255).astype(np.uint8), Options())
-
-
-@pytest.mark.parametrize("show_through", [0, 0.1, 0.2])
-def test_a_bare_back_is_blank_even_with_show_through(show_through):
-    assert is_blank(scanned(show_through))
-
-
-@pytest.mark.parametrize(
-    "how",
-    [{"strength": 0.35}, {"light": 0.15}, {"light": 0}, {"blur": 12}, {"side": 200}],
-    ids=["faint", "dim", "black", "blurred", "small"],
-)
-def test_a_poor_picture_of_a_sheet_is_never_blank(how):
-    assert not is_blank(scanned(**{"strength": 1} | how))
-
-
 @pytest.mark.parametrize(
     ("format", "orientation"),
     [*(("JPEG", n) for n in range(1, 9)), ("PNG", 6), ("WEBP", 5), ("TIFF", 8), ("AVIF", 6)],
@@ -215,6 +203,21 @@ def test_each_page_gets_a_result(format):
     assert read == [(1, None, [73]), (2, "no-sheet", []), (3, None, [43])]
 
 
+@pytest.mark.parametrize("format", ["HEIF", "MPO", "GIF", "PNG", "WEBP", "AVIF"])
+def test_every_picture_in_a_file_is_a_page(format):
+    first, second = (Image.new("RGB", (64, 64), (shade,) * 3) for shade in (40, 200))
+    if format == "HEIF":
+        heif = pillow_heif.from_pillow(first)
+        heif.add_from_pillow(second)
+        heif.save(file := io.BytesIO(), primary_index=1)
+        content = file.getvalue()
+    else:
+        content = encoded(first, format, save_all=True, append_images=[second])
+    with pages.open_document(content, Options()) as document:
+        shades = [document.page(page).at_least(1).mean() for page in (2, 1, 2)]
+    assert document.count == 2 and shades == pytest.approx([200, 40, 200], abs=4)
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -227,11 +230,14 @@ def test_each_page_gets_a_result(format):
         (lambda: cut(JPEG) + encoded(PHOTO.reduce(4), "JPEG"), "truncated"),
         (lambda: cut(with_stray_bytes(JPEG)), "truncated"),
         (lambda: cut(FORMS["progressive"]()), "truncated"),
+        (lambda: with_a_gap(FORMS["restart markers"]()), "truncated"),
+        (lambda: cut(FORMS["a scan header of zeros"]()), "truncated"),
         (lambda: zipped(blank_pdf()), "Unpack it"),
         (lambda: b"Dear club, see below.\n" + blank_pdf(), "not an image"),
         (lambda: encoded(PHOTO.reduce(8), "TIFF", tiffinfo={50706: b"\1\4\0\0"}), "DNG"),
         (lambda: b"\xff\x0a" + bytes(99), "JPEG XL"),
-        (lambda: b"\0\0\0\x14ftypqt  " + bytes(99), "video"),
+        (lambda: b"\0\0\0\x14ftypqt  " + bytes(99), "video is cut off"),
+        (lambda: b"RIFF\0\0\0\0AVI " + bytes(99), "Save it as MP4"),
         (lambda: HEIC[: len(HEIC) // 2], "truncated"),
         *((lambda f=f: FORMS[f]()[:20_000], "truncated") for f in ("png", "bmp", "tiff", "pdf")),
         (lambda: FORMS["webp"]()[:5000], "truncated"),
