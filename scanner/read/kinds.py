@@ -21,7 +21,7 @@ _STARTS = {
     "HEIF": rb"....ftyp(....){0,8}(hei[cxms]|hev[cxms]|mif1|msf1)",
     "MP4": rb"\0...(ftyp|moov|mdat|wide)",  # and MOV
     "WebM": rb"\x1aE\xdf\xa3",
-    "other video": rb"RIFF....AVI |\0\0\1\xba|0&\xb2\x75|(....G.{187}){4}",  # MPEG, WMV, MTS
+    "other video": rb"RIFF....AVI |\0\0\x01\xba|0&\xb2\x75|(....G.{187}){4}",  # MPEG, WMV, MTS
     "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
     "zip": rb"PK\x03\x04",
 }
