@@ -21,6 +21,7 @@ _PART_OF_A_NAME = re.compile(
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"^([-*•–]|\d+[.)]) +(?=\S)")
+_TOTAL = re.compile(r"((grand )?total|summe|gesamt|totaal):?", re.IGNORECASE)
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF")
 _ADVICE = "Give it a name a line, or one column headed Player."
 
@@ -43,7 +44,7 @@ def read_names(path: Path) -> list[str]:
 
 def _rows(text: str) -> list[Row]:
     """Returns the cells of the lines that are neither empty nor comments."""
-    lines = [line for line in text.splitlines() if not re.match(r"# |sep=.$", line)]
+    lines = [line for line in text.splitlines() if not re.match(r"# |```|sep=.$", line)]
     table = csv.reader(
         (f"{line}\n" for line in lines),
         delimiter=_delimiter("\n".join(lines)),
@@ -78,6 +79,8 @@ def _names(rows: list[Row]) -> list[str]:
     else:
         cells = _only_column_of_text(rows)
     names = [_BULLET.sub("", cell) for cell in cells if cell]
+    if names and _TOTAL.fullmatch(names[-1]):
+        names.pop()
     if not names:
         raise ValueError("it has no names")
     for name in names:
@@ -106,6 +109,9 @@ def _only_column_of_text(rows: list[Row]) -> Row:
         columns = [column for column in columns if any(map(str.isalpha, "".join(column)))]
         if len(columns) != 1:
             raise _unclear_columns(max(rows, key=lambda row: sum(map(bool, row))))
+    first, *others = filter(None, columns[0]) if columns else [""]
+    if others and all(map(str.isdigit, others)) and not first.isdigit():
+        raise ValueError(f'its only column, "{printable(first[:30])}", holds numbers')
     return columns[0] if columns else []
 
 

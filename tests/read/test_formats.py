@@ -131,6 +131,15 @@ def test_every_form_reads_the_same_whatever_its_name(tmp_path, capfd, form):
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize("sampling", [0x31, 0x42])
+def test_a_jpeg_with_a_rare_sampling_of_colour_is_decoded(sampling):
+    # Every block of a flat grey picture is coded alike, so its header alone can be changed.
+    jpeg = bytearray(encoded(Image.new("RGB", (400, 400), (128, 128, 128)), "JPEG", optimize=True))
+    at = jpeg.index(b"\xff\xc0")
+    jpeg[at + 5 : at + 9], jpeg[at + 11] = struct.pack(">HH", 96, 96), sampling
+    assert np.array_equal(pixels(bytes(jpeg)), np.full((96, 96, 3), 128))
+
+
 def pixels(content, page=1):
     with pages.open_document(content, Options()) as document:
         return document.page(page).at_least(1).astype(int)

@@ -91,6 +91,13 @@ def test_a_picture_of_any_depth_is_whole(bits):
         assert document.page(1).at_least(0).mean() < 5
 
 
+def test_a_picture_coded_as_a_fax_is_drawn_without_a_word(capfd):
+    with open_document(encoded(PHOTO.convert("1"), "PDF"), Options()) as document:
+        light = document.page(1).at_least(0).mean()
+    assert light == pytest.approx(np.mean(PHOTO.convert("L")), abs=10)
+    assert capfd.readouterr() == ("", "")
+
+
 def test_a_page_whose_picture_was_lost_from_the_file_is_not_bare_paper():
     whole = pdf_holding(JPEG, f"{RGB}/Filter/DCTDecode")
     without = whole[: whole.index(b"5 0 obj")] + whole[whole.rindex(b"xref\n0 6") :]

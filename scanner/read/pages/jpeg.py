@@ -18,6 +18,7 @@ from scanner.geometry.photo import Photo
 from scanner.options import Options
 
 from .decoding import Document, check_pixels, decoding, lazy_photo
+from .images import from_pillow
 from .upright import pose_of
 
 _START, _END = b"\xff\xd8", b"\xff\xd9"
@@ -45,6 +46,10 @@ def _photo(data: bytes, options: Options) -> Photo:
         header = JpegImageFile(io.BytesIO(data))  # `Image.open` would first load four other formats
         check_pixels(*header.size, options, _cost(header))
         pose, tidy = pose_of(header), _tidied(data)
+        try:
+            simplejpeg.decode_jpeg_header(tidy)
+        except ValueError:  # a rare sampling of colour, such as 4:1:0, is read as other formats are
+            return from_pillow(header, options)
 
     def decode(zoom: float) -> Image:
         factor = next(factor for factor in (8, 4, 2, 1) if zoom * factor <= 1)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pypdfium2 import PdfImage
 
 JPEG_2000_COST = 30  # bytes a pixel: it is decoded whole, to 32 bits a sample
+UNPACKED_COPIES = 2  # that PDFium holds of a lossless picture while it unpacks one
 
 
 def open_pdf(file: IO[bytes], options: Options, stack: ExitStack) -> Document:
@@ -61,19 +62,29 @@ def _check(image: "PdfImage", options: Options) -> None:
     width, height = image.get_px_size()
     coding = image.get_filters(skip_simple=True)
     check_pixels(width, height, options, JPEG_2000_COST if "JPXDecode" in coding else 0)
-    data = image.get_data(decode_simple=True)
     if _is_jpeg(image):
-        check_jpeg(bytes(data), options)
-        return
-    if coding:
-        image.get_bitmap().close()  # raises if it cannot be decoded at all
-        whole = "JPXDecode" not in coding or b"\xff\xd9" in bytes(data[-64:])
+        check_jpeg(bytes(image.get_data(decode_simple=True)), options)
+    elif "JPXDecode" in coding:
+        if b"\xff\xd9" not in bytes(image.get_data(decode_simple=True)[-64:]):
+            raise ValueError("a picture ends early")
+        image.get_bitmap()  # raises if it cannot be decoded
+    elif coding:  # as a fax, which need not say where it ends
+        image.get_bitmap()
     else:
-        # PDFium overstates the depth of 2-bit and 4-bit samples, and of 16-bit grey.
-        row_bits = width * max(1, image.get_metadata().bits_per_pixel)
-        full, *shallow = (height * ceil(row_bits / bits) for bits in (8, 12, 16, 32))
-        whole = len(data) >= full or len(data) in shallow
-    if not whole:
+        _check_samples(image, options)
+
+
+def _check_samples(image: "PdfImage", options: Options) -> None:
+    """Raises if a picture that is stored without loss has too few samples."""
+    from pypdfium2.raw import FPDFImageObj_GetImageDataDecoded
+
+    width, height = image.get_px_size()
+    bits = max(1, image.get_metadata().bits_per_pixel)
+    check_pixels(width, height, options, UNPACKED_COPIES * bits / 8)
+    size = FPDFImageObj_GetImageDataDecoded(image, None, 0)
+    # PDFium overstates the depth of 2-bit and 4-bit samples, and of 16-bit grey.
+    full, *shallow = (height * ceil(width * bits / divisor) for divisor in (8, 12, 16, 32))
+    if size < full and size not in shallow:
         raise ValueError("a picture ends early")
 
 
