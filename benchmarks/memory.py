@@ -1,4 +1,4 @@
-"""Measures a worker's peak memory on the largest images that are let in: python -m benchmarks.memory"""
+"""Measures peak memory on the largest images that are let in: python -m benchmarks.memory"""
 
 import subprocess
 import sys
