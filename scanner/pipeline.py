@@ -3,11 +3,12 @@
 import os
 from dataclasses import replace
 
+from . import overlay
 from .errors import BadFile, PageError
 from .options import DEFAULTS, Options
 from .read.pages import Document, Source, open_document
 from .read.pages.blank import is_blank
-from .reader import read_photo
+from .reader import read_photo, read_video
 from .result import Result
 from .words import Phrase
 
@@ -31,9 +32,14 @@ def scan(source: Source, options: Options = DEFAULTS) -> list[Result]:
 def read_page(document: Document, name: str, page: int, options: Options) -> Result:
     result = Result(name, page, document.count)
     try:
+        if document.video:
+            return read_video(document.video.frames(), result, options)
         photo = document.page(page)
-        if document.count > 1 and is_blank(photo):
+        if document.count > 1 and is_blank(photo, document.neighbours(page)):
             return replace(result, error=_BLANK, blank=True)
-        return read_photo(photo, result, options)
+        result = read_photo(photo, result, options)
+        if options.pictures and len(result.sheets) + len(result.unread) > 1:
+            return replace(result, overview=overlay.overview(photo, result))
+        return result
     except BadFile as bad:
         return replace(result, error=bad.error)

@@ -1,16 +1,20 @@
-"""From a decoded photo to its result. A browser runs this too, so it imports no decoder."""
+"""From a photo, or from frames, to a result. A browser runs this too, so it imports no decoder."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from . import overlay
-from .errors import PageError
+from .errors import BadFile, PageError
+from .geometry.arrays import Floats
 from .geometry.photo import Photo
+from .night.outcome import table_of
 from .options import Options
+from .read.frames.follow import Follower
 from .read.interpret.reading import interpret
 from .read.vision.search import MOST_SHEETS, find_sheets
 from .read.vision.sighting import Sighting
 from .read.vision.verify import Verdict
-from .result import Corners, Game, Result, ScoredSheet, Unread
+from .result import Corners, Result, ScoredSheet, Unread
 from .words import Phrase
 
 _NO_SHEET = PageError(
@@ -48,30 +52,63 @@ def read_photo(photo: Photo, result: Result, options: Options) -> Result:
     sightings = find_sheets(photo)
     sheets = [_score(each, options) for each in sightings if each.verdict.readable]
     unread = [
-        Unread(_corners(each), *_UNREAD[each.verdict])
+        Unread(_corners(each.corners), *_UNREAD[each.verdict])
         for each in sightings
         if not each.verdict.readable
     ]
     if len(sightings) > MOST_SHEETS:
         right, bottom = photo.width - 1, photo.height - 1
         unread.append(Unread([[0, 0], [right, 0], [right, bottom], [0, bottom]], *_TOO_MANY))
+    return _with_sheets(result, sheets, unread)
+
+
+def read_video(frames: Iterable[tuple[float, Photo]], result: Result, options: Options) -> Result:
+    """Returns `result` with each sheet in the frames once. If they break off, also an error."""
+    follower = Follower(options)
+    try:
+        for at, photo in frames:
+            if follower.wants(at):
+                follower.see(photo, at)
+    except BadFile as bad:
+        result = replace(result, error=bad.error)
+    return read_so_far(follower, result)
+
+
+def read_so_far(follower: Follower, result: Result) -> Result:
+    """Returns `result` with the sheets of the frames that the follower has seen."""
+    entries, glimpses = follower.so_far()
+    sheets = [
+        replace(
+            entry.reading,
+            corners=_corners(entry.looks.shown.sighting.corners),
+            picture=entry.stored().picture,
+            at=entry.looks.shown.at,
+        )
+        for entry in entries
+    ]
+    unread = [
+        Unread(_corners(each.corners), *_UNREAD[each.verdict or Verdict.UNCLEAR], at=each.at)
+        for each in glimpses
+    ]
+    return _with_sheets(result, sheets, unread)
+
+
+def _with_sheets(result: Result, sheets: list[ScoredSheet], unread: list[Unread]) -> Result:
     result = replace(result, sheets=sheets, unread=unread)
-    if options.pictures and len(sightings) > 1:
-        result = replace(result, overview=overlay.overview(photo, result))
     if not sheets:
-        return replace(result, error=_why_none(unread))
-    return replace(result, table=Game(result).table())
+        return replace(result, error=result.error or _why_none(unread))
+    return replace(result, table=table_of([result]))
 
 
 def _score(sighting: Sighting, options: Options) -> ScoredSheet:
-    sheet = replace(interpret(sighting, options), corners=_corners(sighting))
+    sheet = replace(interpret(sighting, options), corners=_corners(sighting.corners))
     if options.pictures:
         return replace(sheet, picture=overlay.picture(sighting, sheet, options.pictures))
     return sheet
 
 
-def _corners(sighting: Sighting) -> Corners:
-    return [[round(x), round(y)] for x, y in sighting.corners.tolist()]
+def _corners(corners: Floats) -> Corners:
+    return [[round(x), round(y)] for x, y in corners.tolist()]
 
 
 def _why_none(unread: list[Unread]) -> PageError:

@@ -50,6 +50,7 @@ class Clip:
     rng: Rng
     material: Material
     rest: float = REST
+    move: float = MOVE
     _places: list[Floats] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -64,8 +65,11 @@ class Clip:
             self._places.append(_moved(centre, turn) @ _moved(-middle))
         fill = {"round-the-table": 0.48, "whole-table": 0.23}.get(self.kind, rng.uniform(0.6, 0.7))
         tallest = max(page.image.shape[0] for page in self.pages)
-        self._zoom = min(fill * self.size[0] / self._width, 0.85 * self.size[1] / tallest)
+        self._zoom = min(fill * self.size[0] / self._width, 0.75 * self.size[1] / tallest)
         self._table = clutter.table(rng, self.material, (1024, 1024))
+        if rng.random() < 0.5:  # tiles, which look alike at several shifts
+            self._table[::256], self._table[:, ::256] = 230, 230
+        self._roll = rng.normal(0, 0.2) if self.kind != "whole-table" else 0
         self._phases, self._lean = rng.uniform(0, 7, (2, 3)), rng.normal(0, 1e-4, 2)
         self._way = np.array([(-0.3, rng.uniform(-0.1, 0.2)), (0.3, rng.uniform(-0.2, 0.1))])
         self._way = self._way[:: pick(rng, (1, -1))] * self.pages[0].image.shape[1::-1]
@@ -77,13 +81,13 @@ class Clip:
 
     @property
     def seconds(self) -> float:
-        return len(KINDS[self.kind][1]) * (MOVE + self.rest)
+        return len(KINDS[self.kind][1]) * (self.move + self.rest)
 
     def arrival(self, sheet: int) -> float:
         """Returns the second from which that sheet first lies still, and whole, in the picture."""
         stops = KINDS[self.kind][1]
         stop = sheet if self.kind.startswith("stack") else [*stops, sheet].index(sheet)
-        return stop % len(stops) * (MOVE + self.rest) + MOVE
+        return stop % len(stops) * (self.move + self.rest) + self.move
 
     def frames(self) -> Iterator[tuple[float, Image]]:
         for index in range(round(self.seconds * RATE)):
@@ -119,8 +123,8 @@ class Clip:
 
     def _progress(self, at: float) -> float:
         """Returns how many moves have been made, each starting and ending gently."""
-        moves, since = divmod(at, MOVE + self.rest)
-        return float(moves + (1 - np.cos(np.pi * min(1, since / MOVE))) / 2)
+        moves, since = divmod(at, self.move + self.rest)
+        return float(moves + (1 - np.cos(np.pi * min(1, since / self.move))) / 2)
 
     def _view(self, at: float) -> Floats:
         """Returns the homography from the table to the picture."""
@@ -130,7 +134,7 @@ class Clip:
         shake = (np.sin(at * np.array([[2.3], [7.1]]) + self._phases) * [[1], [0.3]]).sum(axis=0)
         lens = np.diag([self._zoom, self._zoom, 1])
         lens[2, :2] = self._lean
-        middle = _moved(np.array(self.size) / 2, 0.015 * shake[2])
+        middle = _moved(np.array(self.size) / 2, self._roll + 0.015 * shake[2])
         return np.asarray(middle @ lens @ _moved(7 * shake[:2] - (along, 0)))
 
     def _place(self, index: int, at: float) -> Floats:
@@ -161,7 +165,8 @@ def film(
         blank = own_design(photos.layout_for(sheet)) if tidy else None
         pen = "blue" if tidy else None
         pages.append(photos.filled_in(hand, material, sheet, None, pen, blank, tidy))
-    return Clip(kind, sheets, pages, size, rng, material, rest)
+    hurried = kind in ("passed-over", "hurried-back")  # two sheets on, in one move
+    return Clip(kind, sheets, pages, size, rng, material, rest, MOVE * (2 if hurried else 1))
 
 
 def _moved(by: Floats, turn: float = 0) -> Floats:
@@ -182,5 +187,10 @@ def _glare(scene: Image, spot: Floats, radius: float) -> Image:
 
 def _smeared(scene: Image, streak: Floats) -> Image:
     """Blurs by the camera's motion, which is `streak` pixels."""
-    width, height = np.abs(streak).round().astype(int).clip(min=1).tolist()
-    return cv2.blur(scene, (width, height))
+    # Each pass doubles the streak's length, which is far quicker than one long filter.
+    for halvings in range(1, int(np.log2(np.linalg.norm(streak) + 1)) + 1):
+        x, y = np.round(streak / 2**halvings).astype(int).tolist()
+        shift, flags = np.array([[1.0, 0, x], [0, 1, y]]), (cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
+        ahead = cv2.warpAffine(scene, shift, scene.shape[1::-1], None, *flags)
+        scene = cv2.addWeighted(scene, 0.5, ahead, 0.5, 0)
+    return scene

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cache
 from itertools import count
 from typing import IO, Any, cast
@@ -19,8 +19,7 @@ from scanner.words import Phrase
 from .decoding import check_pixels
 from .video_containers import survey
 
-VIDEO_KINDS = ("MP4", "WebM")
-LIVE_PHOTO = 4  # seconds: the longest video that a phone saves beside a photo
+LIVE_SECONDS, LIVE_BYTES = 4, 10e6  # the most that a phone saves beside a photo
 FASTEST = 250  # frames a second: slow motion, which bounds a file whose clock stands still
 TRIMMED = 2  # seconds of frames that a trimmed file may hold and not show
 DECODER_COST = 35  # bytes a pixel, for a dozen 10-bit frames: 8K is within the default limit
@@ -128,7 +127,11 @@ def open_video(file: IO[bytes], options: Options, stack: ExitStack) -> Video:
 
 
 def is_live_photo(path: str | os.PathLike[str]) -> bool:
-    """Whether this video is as short as those that phones save beside a photo."""
-    with suppress(OSError, BadFile), open(path, "rb") as file, ExitStack() as stack:
-        return open_video(file, Options(), stack).seconds <= LIVE_PHOTO
+    """Whether this video is as short as those beside a photo, or as small if it is damaged."""
+    with suppress(OSError), open(path, "rb") as file:
+        try:
+            with closing(Video(file, Options())) as video:
+                return video.seconds <= LIVE_SECONDS
+        except BadFile:
+            return os.path.getsize(path) < LIVE_BYTES
     return False

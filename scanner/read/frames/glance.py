@@ -1,0 +1,72 @@
+"""What can be told about a grid in a frame without reading it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scanner.geometry.arrays import Floats, Image, project
+from scanner.geometry.photo import Photo
+from scanner.read.seam import ops
+from scanner.read.vision.deskew import OUTSIDE
+from scanner.read.vision.lattice import Fit, fit_grids
+from scanner.read.vision.locate import GRID, HeatMaps
+
+SAMPLES = 16  # to a pitch
+
+
+@dataclass(frozen=True)
+class Glance:
+    fit: Fit
+    outline: Floats  # (4, 2): the grid's corners in the frame
+    support: float  # the share of its cells that the locator saw
+    in_frame: float  # the share of its cells that lie within the frame
+    sharpness: float  # from 0 to 1, in the direction where it is least
+    likeness: Floats  # a small picture of the grid, with no mean and of length 1
+
+    @property
+    def centre(self) -> Floats:
+        return np.asarray(self.outline.mean(axis=0))
+
+    @property
+    def length(self) -> float:
+        return float(np.linalg.norm(self.outline[2] - self.outline[0]))
+
+    def resemblance(self, other: "Glance") -> float:
+        """Returns the correlation of the two pictures."""
+        alike = self.likeness.shape == other.likeness.shape
+        return float(self.likeness @ other.likeness) if alike else 0
+
+
+def glances(photo: Photo, small: Image) -> list[Glance]:
+    peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, 0.25)
+    return [
+        glance_at(photo, fit, min(1, fit.contains(peaks.points).sum() / len(fit.layout.cells)))
+        for fit, _ in fit_grids(peaks)
+    ]
+
+
+def glance_at(photo: Photo, fit: Fit, support: float) -> Glance:
+    right, bottom = fit.layout.points.max(axis=0) + 0.5
+    corners = np.array([(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)])
+    cells = project(fit.to_photo, fit.layout.points)
+    in_frame = ((cells > 0) & (cells < (photo.width, photo.height))).all(axis=1).mean()
+    from_picture = np.array([[1 / SAMPLES, 0, -0.5], [0, 1 / SAMPLES, -0.5], [0, 0, 1]])
+    size = round((right + 0.5) * SAMPLES), round((bottom + 0.5) * SAMPLES)
+    picture = ops.warp(photo.at_least(1), fit.to_photo @ from_picture, size, OUTSIDE)
+    likeness = ops.halve(ops.halve(picture)).sum(axis=2, dtype=np.float32)
+    likeness = (likeness - likeness.mean(axis=1, keepdims=True)).ravel()
+    likeness /= np.linalg.norm(likeness) + 1
+    outline = project(fit.to_photo, corners)
+    return Glance(fit, outline, support, in_frame, _sharpness(picture), likeness)
+
+
+def _sharpness(picture: Image) -> float:
+    """Returns the edges in the direction that has fewest, beside those in the one that has most.
+
+    Motion wipes out the edges across its way, and leaves those along it.
+    """
+    grey = picture.sum(axis=2, dtype=np.float32)
+    slopes = np.stack([grey[1:-1, 2:] - grey[1:-1, :-2], grey[2:, 1:-1] - grey[:-2, 1:-1]])
+    slopes = slopes.reshape(2, -1)
+    least, most = np.linalg.eigvalsh(slopes @ slopes.T)
+    return float(least / (most + 1))

@@ -1,0 +1,91 @@
+"""One grid while it stays in view: when it is worth reading, and what has been read of it."""
+
+import numpy as np
+
+from scanner.read.vision.sighting import Sighting
+from scanner.read.vision.verify import Verdict
+
+from .glance import Glance
+from .ledger import Entry, Glimpse, Place
+
+SHARP = 0.25  # a moving grid with less is not read
+STILL = 0.25  # pitches from one frame to the next
+SOME, MOST, WHOLE = 0.35, 0.7, 0.99  # of its cells in the frame: to be a sheet, and to be read
+CREDIBLE = 0.5  # the support from which a grid that is never sharp may be a sheet
+UNCHANGED = 0.93  # the resemblance to its last reading
+EAGER_LOOKS = 6
+# Seconds between looks at a grid that has not changed: new, long unsettled, and settled.
+EAGER, PATIENT, RECHECK = 0.12, 0.35, 0.6
+INSISTENT = 0.7  # seconds
+
+
+class Track:
+    def __init__(self, glance: Glance, place: Place) -> None:
+        self.glance, self.place = glance, place
+        self.still = False
+        self.visit: Entry | None = None  # the present run of looks, which all agree
+        self.sheet: Entry | None = None  # the same, with the sheet's earlier looks
+        self.verdict: Verdict | None = None  # of the last examination
+        self._examined: tuple[Glance, float] | None = None
+        self._glimpse: Glimpse | None = None
+        self._unread_since: float | None = None
+        self._refuted = self._read = False
+        self._frames = 1
+
+    def move(self, glance: Glance, place: Place) -> None:
+        shift = np.linalg.norm(glance.centre - self.glance.centre)
+        self.still = bool(shift < STILL * glance.fit.pitch)
+        self.glance, self.place = glance, place
+        self._frames += 1
+
+    @property
+    def blurred(self) -> bool:
+        return self.glance.sharpness < SHARP and not self.still
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.sheet and self.sheet.sure and self.visit and self.visit.confirmed)
+
+    def worth_reading(self, at: float) -> bool:
+        """Whether this frame could add anything."""
+        if self.blurred or self.glance.in_frame < SOME:
+            return False
+        if not self._examined:
+            return True
+        before, then = self._examined
+        if self.glance.in_frame < MOST:
+            return not self._read and at - then >= RECHECK
+        if self.visit and not self.visit.confirmed:
+            return True
+        if self.glance.resemblance(before) < UNCHANGED:
+            return at - then >= EAGER or not self.visit
+        looks = self.visit.looks.count if self.visit else EAGER_LOOKS
+        return at - then >= (RECHECK if self.settled else EAGER if looks < EAGER_LOOKS else PATIENT)
+
+    def note(self, sighting: Sighting | None, at: float) -> None:
+        """Records how this frame went, in case the sheet is never read."""
+        glance, verdict = self.glance, None
+        if sighting:
+            self._examined, self.verdict = (glance, at), sighting.verdict
+            verdict = None if sighting.verdict is Verdict.NO_SHEET else sighting.verdict
+        fair_look = bool(sighting) and self.still and glance.in_frame >= WHOLE
+        self._refuted |= fair_look and not verdict
+        if verdict and verdict.readable:
+            self._read, self._glimpse, self._unread_since = True, None, None
+            return
+        if fair_look and verdict and self._unread_since is None:
+            self._unread_since = at
+        if not verdict and (glance.support < CREDIBLE or glance.in_frame < SOME):
+            return
+        insistent = fair_look and bool(verdict) and at - (self._unread_since or at) >= INSISTENT
+        worth = glance.in_frame + glance.sharpness + bool(verdict) + 2 * insistent
+        if not self._glimpse or worth > self._glimpse.worth:
+            self._glimpse = Glimpse(verdict, glance.outline, at, self.place, worth, insistent)
+
+    @property
+    def glimpse(self) -> Glimpse | None:
+        """What was seen since it was last read, if that may be a sheet of its own."""
+        glimpse = self._glimpse
+        if not glimpse or (not glimpse.verdict and (self._refuted or self._frames < 2)):
+            return None
+        return glimpse if glimpse.insistent or not self._read else None
