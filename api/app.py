@@ -3,12 +3,13 @@
 import asyncio
 import logging
 import mimetypes
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -16,27 +17,20 @@ from fastapi.staticfiles import StaticFiles
 from scanner import __version__, errors
 from scanner.options import SERVED_MEGAPIXELS
 from scanner.output.text import printable
+from scanner.store.nights import Nights
 from scanner.words import Language, catalogue, spoken, t
 
-from . import nights, scoring, uploads
-from .database import Database
+from . import scoring, uploads
 from .guard import TRY_AGAIN, Guard
+from .nights import router as night_routes
+from .replies import STATUSES
 from .shapes import Problem
 from .turns import Readers
 
 STATIC = Path(__file__).parent / "static"
 FORGETTING_SECONDS = 3600
-STATUSES = {
-    errors.NotFound: 404,
-    errors.Conflict: 409,
-    errors.MalformedSheet: 422,
-    errors.Busy: 503,
-    errors.Damaged: 503,
-    errors.InstallError: 503,
-    errors.Full: 507,
-}
 _ANYWHERE = {
-    403: "A browser sent this change from another site.",
+    403: "A browser sent this change from another site, or it came with a watch id.",
     503: "Try again after Retry-After seconds. Without that header, the server needs repair.",
 }
 
@@ -44,17 +38,18 @@ log = logging.getLogger(__name__)
 
 
 def create_app(
-    database: Database,
+    nights: Nights,
     readers: Readers | None = None,
     network_address: str | None = None,
     *,
     public_url: str | None = None,
+    allowed_origins: Sequence[str] = (),
     keep_days: float | None = None,
     max_megapixels: float = SERVED_MEGAPIXELS,
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        forgetting = asyncio.create_task(_forget_old_nights(database, keep_days))
+        forgetting = asyncio.create_task(_forget_old_nights(nights, keep_days))
         yield
         forgetting.cancel()
 
@@ -68,12 +63,20 @@ def create_app(
         responses={code: {"model": Problem, "description": why} for code, why in _ANYWHERE.items()},
         exception_handlers={RequestValidationError: _malformed, errors.RollscanError: _refused},
     )
-    app.state.database, app.state.network_address = database, network_address
+    app.state.nights, app.state.network_address = nights, network_address
     app.state.queue = readers and uploads.Queue(readers, max_megapixels)
     app.add_middleware(GZipMiddleware, compresslevel=6)
-    app.add_middleware(Guard, public_url)
+    app.add_middleware(Guard, public_url, allowed_origins)
+    if allowed_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=allowed_origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["ETag", "Retry-After", "Content-Disposition"],
+        )
     app.include_router(scoring.router)
-    app.include_router(nights.router)
+    app.include_router(night_routes)
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
     app.mount("/static", StaticFiles(directory=STATIC))
 
@@ -93,7 +96,7 @@ def create_app(
     @app.get("/healthz")
     def health() -> dict[str, str]:
         """Fails if the stored nights are damaged."""
-        database.check()
+        nights.database.check()
         return {"status": "ok"}
 
     return app
@@ -118,11 +121,11 @@ def _manifest() -> dict[str, object]:
     }
 
 
-async def _forget_old_nights(database: Database, keep_days: float | None) -> None:
+async def _forget_old_nights(nights: Nights, keep_days: float | None) -> None:
     while keep_days is not None:
         await asyncio.sleep(FORGETTING_SECONDS)
         try:
-            await asyncio.to_thread(database.forget, keep_days)
+            await asyncio.to_thread(nights.forget, keep_days)
         except Exception:
             log.exception("Old nights could not be deleted.")
 

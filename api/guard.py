@@ -1,7 +1,7 @@
 """What every request goes through: its client, language and limits, and the reply's headers."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Collection
 from urllib.parse import unquote, urlsplit
 
 from fastapi import HTTPException
@@ -10,19 +10,20 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from scanner.errors import Busy
-from scanner.words import LANGUAGES, Language, speaking, t
+from scanner.words import language_asked, speaking, t
 
 from . import uploads
 from .clients import Shares, asking, client_at
 
 MOST_JSON_BYTES = 1_000_000
+MOST_CAPTURE_BYTES = 8_000_000  # the pictures of a game's most sheets
 MOST_UPLOAD_BYTES = (uploads.MOST_FILES * uploads.MOST_MEGABYTES + 1) * 1_000_000
 SILENT_SECONDS, BODY_SECONDS = 15, 180  # that a body may pause for, and take in all
 REQUESTS_EACH, REQUESTS_TOGETHER = 96, 768
 TRY_AGAIN = {"Retry-After": "2"}
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
         "form-action 'self'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
@@ -32,8 +33,10 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, public_url: str | None = None) -> None:
-        self._app, self._public_url = app, public_url
+    def __init__(
+        self, app: ASGIApp, public_url: str | None = None, allowed_origins: Collection[str] = ()
+    ) -> None:
+        self._app, self._public_url, self._allowed_origins = app, public_url, allowed_origins
         self._requests = Shares(REQUESTS_EACH, REQUESTS_TOGETHER)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -42,17 +45,21 @@ class Guard:
 
         async def guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
-                MutableHeaders(scope=message).add_vary_header("Accept-Language")
+                reply = MutableHeaders(scope=message)
+                reply.update(HEADERS)
+                reply.add_vary_header("Accept-Language")
+                if reply.get("content-type") == "application/pdf":
+                    del reply["Content-Security-Policy"]  # it would shrink WebKit's viewer
             await send(message)
 
         headers, client = Headers(scope=scope), client_at((scope.get("client") or [""])[0])
-        limit = MOST_UPLOAD_BYTES if scope["path"] == "/api/scans" else MOST_JSON_BYTES
+        limit = _most_bytes(scope["path"])
         if self._public_url:
             scope = _as_if_at(self._public_url, scope)
         asking.set(client)
         with speaking(language_asked(headers.get("accept-language", ""))):
-            if _is_cross_site_write(scope, headers):
+            allowed = headers.get("origin") in self._allowed_origins
+            if not allowed and _is_cross_site_write(scope, headers):
                 detail = t("Another website may not change anything here.")
                 return await JSONResponse({"detail": detail}, 403)(scope, receive, guarded)
             try:
@@ -63,17 +70,11 @@ class Guard:
                 await reply(scope, receive, guarded)
 
 
-def language_asked(accept_language: str) -> Language:
-    """The best that we have of "de-CH, fr;q=0.9, en;q=0.8"."""
-    best: Language = "en"
-    best_weight = 0.0
-    for wish in accept_language.lower().replace(" ", "").split(","):
-        tag, _, weight = wish.partition(";q=")
-        with suppress(ValueError):  # another language, or no number
-            language = LANGUAGES[LANGUAGES.index(tag.partition("-")[0])]
-            if float(weight or 1) > best_weight:
-                best, best_weight = language, float(weight or 1)
-    return best
+def _most_bytes(path: str) -> int:
+    """A retake is the review's upload, under its secret path."""
+    if path == "/api/scans" or (path.endswith("/retake") and not path.startswith("/api/")):
+        return MOST_UPLOAD_BYTES
+    return MOST_CAPTURE_BYTES if path.endswith("/captures") else MOST_JSON_BYTES
 
 
 def _is_cross_site_write(scope: Scope, sent: Headers) -> bool:

@@ -1,21 +1,21 @@
-"""The routes of a game night. Its id is its only key, so none of them lists nights."""
+"""The routes of a game night. Its ids are its only keys, so none of them lists nights."""
 
 import datetime
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Annotated, Literal
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, Literal
 
 import segno
 from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
+from pydantic import BaseModel
+from pydantic_core import to_json
 
-from scanner.words import spoken
+from scanner.store.nights import Made, Nights
 
-from . import games, roster, shapes, store
-from .database import Database
-from .shapes import Night, problems
-from .standings import Standings, night_link
-from .stored import StoredNight
+from . import bodies, replies, shapes
+from .routes import CHANGES
+from .shapes import Changed, Night, problems
 
 router = APIRouter(prefix="/api/nights", tags=["nights"], responses=problems(404, 409, 413, 507))
 Id = Annotated[int, Path(ge=1, le=2**53)]
@@ -24,170 +24,150 @@ Sheets = Annotated[
     int | None,
     Query(ge=0, le=2**53, description="Only this game's sheets and findings; 0 is the last."),
 ]
-_ENTRY = "/{night}/games/{number}/entries/{player}"
-_OUT = "/{night}/games/{number}/out/{player}"
+RetryKey = Annotated[
+    str | None,
+    Header(pattern=bodies.SECRET, description="Random. It is the change's id, so a retry is safe."),
+]
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
-def _address(request: Request) -> str:
-    """Where phones can reach this server, even if the laptop's own browser is asking."""
-    on_network: str | None = request.app.state.network_address
-    if on_network and request.url.hostname in _THIS_MACHINE:
-        return on_network
-    return str(request.base_url).rstrip("/")
-
-
-def _reply(night: StoredNight, request: Request, sheets: int | None, status: int = 200) -> Response:
-    text = Standings(night).json(_address(request), request.scope.get("root_path", ""), sheets)
-    return Response(text, status, {"ETag": _tag(night)}, "application/json")
-
-
-def _tag(night: StoredNight) -> str:
-    language = "" if spoken() == "en" else f"-{spoken()}"
-    return f'"{night.row["version"]}{language}"'
-
-
 class _Access:
-    def __init__(self, night: str, request: Request, sheets: Sheets = None) -> None:
-        self.key, self.request, self.sheets = night, request, sheets
+    def __init__(self, request: Request, sheets: Sheets = None) -> None:
+        self.nights: Nights = request.app.state.nights
+        self._request, self._sheets = request, sheets
 
-    @contextmanager
-    def opened(self, writing: bool = False) -> Iterator[StoredNight]:
-        database: Database = self.request.app.state.database
-        with database.transaction(writing) as db:
-            yield StoredNight(db, self.key)
+    @property
+    def address(self) -> str:
+        """Where phones can reach this server, even if the laptop's own browser is asking."""
+        on_network: str | None = self._request.app.state.network_address
+        if on_network and self._request.url.hostname in _THIS_MACHINE:
+            return on_network
+        return str(self._request.base_url).rstrip("/")
 
-    def change(self, how: Callable[[StoredNight], None]) -> Response:
-        with self.opened(writing=True) as night:
-            how(night)
-        # Only what is committed is tallied: a version that was rolled back will be used again.
-        with self.opened() as night:
-            return _reply(night, self.request, self.sheets)
+    def reply(self, key: str, made: Made | None = None, status: int = 200) -> Response:
+        (head, view), root = self.nights.open(key), self._request.scope.get("root_path", "")
+        night = replies.night(head, view, self._sheets, made, address=self.address, root=root)
+        return Response(to_json(night), status, {"ETag": replies.etag(head)}, "application/json")
 
 
 Access = Annotated[_Access, Depends()]
 
 
+def _changeable(night: str, access: Access) -> str:
+    """Refuses a watch id, whatever else is wrong with the request."""
+    return access.nights.head(night, changing=True).id
+
+
+Changeable = Annotated[str, Depends(_changeable)]
+
+
 @router.post("", status_code=201, response_model=Night)
-def start_night(new: shapes.NewNight, request: Request) -> Response:
+def start_night(new: bodies.NewNight, access: Access) -> Response:
     """Starts a night with its first game."""
-    with request.app.state.database.transaction() as db:
-        return _reply(store.create_night(db, new), request, None, 201)
+    return access.reply(access.nights.start(**new.model_dump()), status=201)
 
 
 @router.get("/{night}", response_model=Night, responses={304: {"description": "Not changed."}})
-def get_night(access: Access, if_none_match: Annotated[str, Header()] = "") -> Response:
+def get_night(night: str, access: Access, if_none_match: Annotated[str, Header()] = "") -> Response:
     """Cheap to poll with If-None-Match."""
-    with access.opened() as night:
-        if if_none_match.removeprefix("W/") == _tag(night):  # a proxy that compresses adds W/
-            return Response(status_code=304, headers={"ETag": _tag(night)})
-        return _reply(night, access.request, access.sheets)
+    tag = replies.etag(access.nights.head(night))
+    if if_none_match.removeprefix("W/") == tag:  # a proxy that compresses adds W/
+        return Response(status_code=304, headers={"ETag": tag})
+    return access.reply(night)
 
 
 @router.delete("/{night}", status_code=204)
-def delete_night(access: Access) -> None:
-    with access.opened(writing=True) as night:
-        store.delete_night(night)
+def delete_night(key: Changeable, access: Access) -> None:
+    """Deletes the night. This alone cannot be undone."""
+    access.nights.delete(key)
 
 
 @router.post("/{night}/next", response_model=Night)
-def next_night(access: Access) -> Response:
-    """The night that follows this one, with the same players. It is started only once."""
-    with access.opened(writing=True) as night:
-        return _reply(store.next_night(night), access.request, access.sheets)
+def next_night(key: Changeable, access: Access, idempotency_key: RetryKey = None) -> Response:
+    """Starts a night with the same players. For five minutes this one shows its id."""
+    return access.reply(access.nights.follow(key, idempotency_key))
 
 
-@router.post("/{night}/players", response_model=Night)
-def add_player(access: Access, new: shapes.NewPlayer) -> Response:
-    return access.change(lambda night: roster.add_player(night, new.name))
+@router.post("/{night}/changes/{change}/undo", response_model=Changed)
+def undo(
+    key: Changeable, change: str, access: Access, idempotency_key: RetryKey = None
+) -> Response:
+    """Takes a change back, unless a later one stands on it. This is a change too."""
+    return access.reply(key, access.nights.undo(key, change, idempotency_key))
 
 
-@router.put("/{night}/players/{player}", response_model=Night)
-def rename_player(access: Access, player: Id, change: shapes.Renaming) -> Response:
-    return access.change(lambda night: roster.rename_player(night, player, change))
+@router.get("/{night}/pictures/{picture}", response_model=shapes.Picture)
+def get_picture(night: str, picture: str, access: Access) -> Response:
+    """An entry's `picture` leads here."""
+    stored = access.nights.picture(night, picture)
+    return Response(to_json(stored.to_dict()), media_type="application/json")
 
 
-@router.delete("/{night}/players/{player}", response_model=Night)
-def remove_player(access: Access, player: Id) -> Response:
-    return access.change(lambda night: roster.remove_player(night, player))
-
-
-@router.put("/{night}/players/{player}/left", response_model=Night)
-def leave(access: Access, player: Id) -> Response:
-    """The player keeps their points, and no later game waits for them."""
-    return access.change(lambda night: roster.set_left(night, player, True))
-
-
-@router.delete("/{night}/players/{player}/left", response_model=Night)
-def come_back(access: Access, player: Id) -> Response:
-    return access.change(lambda night: roster.set_left(night, player, False))
-
-
-@router.put("/{night}/games/{number}", response_model=Night)
-def put_game(access: Access, number: Id, change: shapes.GameChange) -> Response:
-    """Starts game `next_game`, or changes an earlier one's rules."""
-    return access.change(lambda night: games.put_game(night, number, change))
-
-
-@router.delete("/{night}/games/{number}", response_model=Night)
-def delete_game(access: Access, number: Id, version: Seen) -> Response:
-    return access.change(lambda night: games.delete_game(night, number, version))
-
-
-@router.put(_OUT, response_model=Night)
-def sit_out(access: Access, number: Id, player: Id) -> Response:
-    """The game does not wait for this player's score."""
-    return access.change(lambda night: roster.set_out(night, number, player, True))
-
-
-@router.delete(_OUT, response_model=Night)
-def join_in(access: Access, number: Id, player: Id) -> Response:
-    return access.change(lambda night: roster.set_out(night, number, player, False))
-
-
-@router.put(_ENTRY, response_model=Night)
-def put_entry(access: Access, number: Id, player: Id, change: shapes.EntryChange) -> Response:
-    """Sets a player's score in a game. Sending it again changes nothing."""
-    return access.change(lambda night: games.put_entry(night, number, player, change))
-
-
-@router.delete(_ENTRY, response_model=Night)
-def delete_entry(access: Access, number: Id, player: Id, version: Seen) -> Response:
-    return access.change(lambda night: games.delete_entry(night, number, player, version))
-
-
-@router.post("/{night}/moves", response_model=Night)
-def move_entry(access: Access, move: shapes.Move) -> Response:
-    """Moves a score to another player or game, and swaps it with any that is there."""
-    return access.change(lambda night: games.move_entry(night, move))
-
-
-@router.get(f"{_ENTRY}/picture")
-def get_picture(access: Access, number: Id, player: Id) -> shapes.Picture:
-    with access.opened() as night:
-        return night.picture(number, player)
+@router.get("/{night}/games/{number}/entries/{player}/picture", response_model=shapes.Picture)
+def get_picture_of(night: str, number: Id, player: Id, access: Access) -> Response:
+    entry = access.nights.open(night)[1].night.entry_of(number, player)
+    return get_picture(night, entry and entry.picture or "", access)
 
 
 @router.get(
     "/{night}/scores.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
 )
 def export(
+    night: str,
     access: Access,
     delimiter: Literal[",", ";"] = ",",
     date: Annotated[datetime.date | None, Query(description="For the file's name.")] = None,
 ) -> Response:
-    with access.opened() as night:
-        day = date or datetime.datetime.fromisoformat(night.row["started"]).astimezone().date()
-        name = {"Content-Disposition": f'attachment; filename="game-night-{day}.csv"'}
-        return Response(Standings(night).csv(delimiter), headers=name, media_type="text/csv")
+    head, view = access.nights.open(night)
+    day = date or datetime.datetime.fromisoformat(head.started).astimezone().date()
+    name = {"Content-Disposition": f'attachment; filename="game-night-{day}.csv"'}
+    return Response(replies.scores_csv(view, delimiter), headers=name, media_type="text/csv")
 
 
 @router.get(
     "/{night}/qr.svg", response_class=Response, responses={200: {"content": {"image/svg+xml": {}}}}
 )
-def qr_code(access: Access) -> Response:
-    with access.opened() as night:
-        link = night_link(_address(access.request), night.key)
-    file = io.BytesIO()
+def qr_code(night: str, access: Access, watch: bool = False) -> Response:
+    head, file = access.nights.head(night), io.BytesIO()
+    link = replies.link(access.address, head.watch_id if watch else head.key)
     segno.make_qr(link).save(file, kind="svg", scale=6, light="white")
     return Response(file.getvalue(), media_type="image/svg+xml")
+
+
+def _endpoint(path: str, change: Callable[..., Any]) -> Callable[..., Response]:
+    """Returns a function whose signature tells FastAPI what the change takes, and from where."""
+
+    def endpoint(
+        key: str,
+        access: _Access,
+        idempotency_key: str | None,
+        body: BaseModel | None = None,
+        **numbers: int,
+    ) -> Response:
+        fields = body.model_dump(exclude_unset=True) if body else {}
+        made = access.nights.change(key, change, fields | numbers, idempotency_key)
+        return access.reply(key, made)
+
+    takes: dict[str, Any] = {"key": Changeable, "access": Access}
+    takes |= {name: Id for name in signature(change).parameters if f"/{{{name}}}" in path}
+    if change in bodies.BODIES:
+        takes["body"] = bodies.BODIES[change]
+    elif "version" in signature(change).parameters:
+        takes["version"] = Seen
+    named = Parameter.KEYWORD_ONLY
+    endpoint.__signature__ = Signature(  # type: ignore[attr-defined]
+        [Parameter(name, named, annotation=kind) for name, kind in takes.items()]
+        + [Parameter("idempotency_key", named, default=None, annotation=RetryKey)]
+    )
+    return endpoint
+
+
+for (method, path), change in CHANGES.items():
+    router.add_api_route(
+        "/{night}" + path,
+        _endpoint(path, change),
+        methods=[method],
+        name=change.__name__,
+        description=change.__doc__,
+        response_model=Changed,
+    )

@@ -2,46 +2,12 @@
 
 from typing import Any
 
-from pydantic import Field
-
 from scanner.result import ScoredSheet
-from scanner.rules.cells import CellKind, Frame
 from scanner.rules.games import blank
 from scanner.rules.names import box_name, game_name, name_of
 from scanner.rules.sheet import Sheet
 from scanner.rules.variants import VARIANTS
-from scanner.schema.read import AnySheet, Shape
 from scanner.words import t
-
-
-class PadCell(Shape):
-    name: str
-    label: str
-    kind: CellKind
-    row: str
-    place: int
-    column: int = Field(description="From 1, across the sheet.")
-    printed: int | None
-    frame: Frame | None
-    ink: str = Field(description="The colour that it is printed in.")
-
-
-class PadRow(Shape):
-    name: str
-    label: str
-    counts_for: list[str]
-
-
-class Pad(Shape):
-    game: str
-    variant: str
-    title: str
-    choice: dict[str, str | int] = Field(description="The keys that make a sheet one of this pad.")
-    rows: list[PadRow]
-    cells: list[PadCell]
-    sums: dict[str, str] = Field(description="The label of each box of the score line.")
-    extras: dict[str, str] = Field(description="The label of each extra that it can score.")
-    blank: AnySheet
 
 
 def all_pads() -> list[dict[str, Any]]:

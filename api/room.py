@@ -1,16 +1,67 @@
 """Room in the store: some is left for other clients, and some for deleting on a full disk."""
 
+import logging
 import os
 import shutil
+import sqlite3
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from scanner.errors import Full
+from scanner.errors import Damaged, Full
+from scanner.store.database import MOST_BYTES, PAGE_BYTES, Database, full
 from scanner.words import Phrase
+
+from .clients import asking
 
 SHARE = 0.25  # of the room that other clients leave
 LEAST_SHARE = 1_000_000  # bytes
 REMEMBERED_SECONDS = 30 * 24 * 3600
+
+log = logging.getLogger(__name__)
+
+
+class SharedDatabase(Database):
+    """The nights' file on a server, where many clients write to it."""
+
+    def __init__(self, folder: Path, most_bytes: int = MOST_BYTES) -> None:
+        super().__init__(folder, most_bytes)
+        self._allowances, self._reserve = Allowances(), Reserve(self.path)
+        self._writer = threading.Lock()
+        self._reserve.refill()
+
+    @contextmanager
+    def transaction(self, writing: bool = True) -> Iterator[sqlite3.Connection]:
+        if not writing:
+            with super().transaction(writing) as db:
+                yield db
+            return
+        # Writers queue here, so that none refills the reserve while another needs its room.
+        with self._writer:
+            try:
+                with super().transaction() as db, self._within_the_room(db):
+                    yield db
+            finally:
+                self._reserve.refill()  # before whatever filled the disk takes this room too
+
+    @contextmanager
+    def _within_the_room(self, db: sqlite3.Connection) -> Iterator[None]:
+        """A change that adds nothing, such as deleting a night, is never refused."""
+        before = _used(db)
+        if self._reserve.make_room():  # overwriting needs a journal of all that it erases
+            db.execute("PRAGMA secure_delete = FAST")
+        yield
+        added = _used(db) - before
+        if added > 0 and not self._reserve.refill():
+            raise full()
+        self._allowances.charge(asking.get(), added, free=self.most_bytes - before)
+
+    def _found_damaged(self) -> Damaged:
+        if not self._damaged:
+            log.error("%s", self._damage())
+        return super()._found_damaged()
 
 
 class Allowances:
@@ -59,3 +110,8 @@ class Reserve:
     def _wanted(self) -> int:
         """A night's rows take under an eighth of the room of their pictures."""
         return 500_000 + self._database.stat().st_size // 8
+
+
+def _used(db: sqlite3.Connection) -> int:
+    query = "SELECT page_count - freelist_count FROM pragma_page_count, pragma_freelist_count"
+    return int(db.execute(query).fetchone()[0]) * PAGE_BYTES

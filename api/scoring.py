@@ -6,15 +6,13 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from scanner import Result
-from scanner.night.outcome import table_of
-from scanner.result import ScoredSheet
 from scanner.rules.variants import VARIANTS
 from scanner.schema import read
 from scanner.words import Language, speaking, spoken
 
-from . import shapes
-from .pads import Pad, all_pads, describe_cells
-from .shapes import problems
+from . import replies, shapes
+from .pads import all_pads
+from .shapes import Pad, problems
 from .uploads import MOST_FILES, MOST_MEGABYTES, MOST_PAGES
 
 router = APIRouter(prefix="/api", tags=["scoring"], responses=problems(413))
@@ -43,13 +41,7 @@ _INVALID = {"application/json": {"schema": {"$ref": "#/components/schemas/HTTPVa
 async def scan(request: Request) -> dict[str, Any]:
     """Scores every sheet in the files. A bad file is an `error` in its own result."""
     results: list[Result] = await request.app.state.queue.scan(request)
-    table = table_of(results)
-    pictures = [_picture(sheet) for result in results for sheet in result.sheets if sheet.picture]
-    return {
-        "results": [result.to_dict() for result in results],
-        "table": table and table.to_dict(),
-        **({"pictures": pictures} if pictures else {}),
-    }
+    return replies.scans(results)
 
 
 @router.post("/score", response_model=read.AnySheet, response_model_exclude_unset=True)
@@ -61,8 +53,7 @@ def score(sheet: Annotated[read.AnySheet, Body()]) -> dict[str, Any]:
 @router.post("/table", response_model=read.Table | None, response_model_exclude_unset=True)
 def table(game: shapes.Sheets) -> dict[str, Any] | None:
     """Ranks and checks the sheets of one game. Null unless two or more are played."""
-    outcome = table_of(Result("", sheets=[sheet.scored()]) for sheet in game.sheets)
-    return outcome.to_dict() if outcome else None
+    return replies.table([sheet.scored() for sheet in game.sheets])
 
 
 @router.get("/pads", response_model=list[Pad], response_model_exclude_unset=True)
@@ -93,10 +84,3 @@ def printable(
     with speaking(language or spoken()):
         pdf = printable_pdf(layout_of(game, variant), paper, ink_saver=ink_saver)
     return Response(pdf, media_type="application/pdf")
-
-
-def _picture(sheet: ScoredSheet) -> dict[str, Any]:
-    assert sheet.picture
-    known = describe_cells(sheet.marks)
-    cells = {name: known[name] | {"box": box} for name, box in sheet.picture.boxes.items()}
-    return {"image": shapes.data_url(sheet.picture.jpeg), "cells": cells}

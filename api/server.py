@@ -16,13 +16,14 @@ from rich.console import Console
 from scanner.errors import UsageError
 from scanner.options import SERVED_MEGAPIXELS
 from scanner.output.text import printable
+from scanner.store.database import FILE_NAME, Database
+from scanner.store.nights import Nights
 
 from .app import create_app
 from .connections import listen, watched
-from .database import Database
 from .lan import network_hosts
-from .standings import night_link
-from .store import recent_nights
+from .replies import link
+from .room import SharedDatabase
 from .turns import readers
 
 
@@ -34,30 +35,33 @@ def serve(
     *,
     public_url: str | None = None,
     proxies: Sequence[str] = (),
+    allowed_origins: Sequence[str] = (),
     keep_days: float | None = None,
     max_megapixels: float = SERVED_MEGAPIXELS,
 ) -> None:
     public_url = public_url and checked_url(public_url)
+    origins = [_origin(url) for url in allowed_origins]
     try:
         trusted = [ip_network(proxy, strict=False) for proxy in proxies]
     except ValueError as error:
         raise UsageError(f"--trusted-proxy: {error}.") from error
-    database = Database(data or platformdirs.user_data_path("rollscan", appauthor=False))
+    nights = Nights(SharedDatabase(_folder(data)))
     with closing(listen(host, port)) as listener, readers(jobs) as workers:
         port = listener.getsockname()[1]
         hosts = [*network_hosts(), "127.0.0.1"] if host == "0.0.0.0" else [host]
         addresses = [f"http://{f'[{each}]' if ':' in each else each}:{port}" for each in hosts]
         to_phones = not public_url and hosts[0] in network_hosts()
         if keep_days is not None:
-            database.forget(keep_days)
-        announce(addresses, database, to_phones, public_url)
+            nights.forget(keep_days)
+        announce(addresses, nights, to_phones, public_url)
         if public_url and not trusted:
             _say("Without --trusted-proxy, all who come through a proxy share one client's limits.")
         app = create_app(
-            database,
+            nights,
             workers,
             addresses[0] if to_phones else None,
             public_url=public_url,
+            allowed_origins=origins,
             keep_days=keep_days,
             max_megapixels=max_megapixels,
         )
@@ -74,7 +78,28 @@ def serve(
         uvicorn.Server(config).run([listener])
 
 
-def checked_url(public_url: str) -> str:
+def list_nights(data: Path | None, address: str = "http://127.0.0.1:8000") -> None:
+    """Prints every stored night, the newest first, with its link and its watch link."""
+    folder, address = _folder(data), checked_url(address, "--url")
+    if not (folder / FILE_NAME).is_file():
+        raise UsageError(f"There are no nights in {folder}. Give the server's --data.")
+    for night in Nights(Database(folder)).listing():
+        links = link(address, night.id), link(address, night.watch_id)
+        columns = night.started[:10], *links, f"games: {night.games}", night.players
+        print(printable("  ".join(columns)))
+
+
+def _folder(data: Path | None) -> Path:
+    return data or platformdirs.user_data_path("rollscan", appauthor=False)
+
+
+def _origin(url: str) -> str:
+    """Returns the site as a browser's Origin header names it."""
+    parts = urlsplit(checked_url(url, "--allow-origin"))
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def checked_url(public_url: str, option: str = "--public-url") -> str:
     """As browsers spell it, and with no slash at its end."""
     try:
         url = urlsplit(public_url)
@@ -82,7 +107,7 @@ def checked_url(public_url: str) -> str:
         if url.scheme not in ("http", "https") or not host or url.query or url.fragment:
             raise ValueError
     except ValueError:
-        raise UsageError("--public-url must be like https://example.org/qwixx.") from None
+        raise UsageError(f"{option} must be like https://example.org/qwixx.") from None
     host = f"[{host}]" if ":" in host else host
     if port not in (None, 443 if url.scheme == "https" else 80):
         host += f":{port}"
@@ -90,7 +115,7 @@ def checked_url(public_url: str) -> str:
 
 
 def announce(
-    addresses: list[str], database: Database, to_phones: bool, public_url: str | None = None
+    addresses: list[str], nights: Nights, to_phones: bool, public_url: str | None = None
 ) -> None:
     _say(f"rollscan is at {addresses[0]}  (Ctrl-C stops it)")
     if public_url:
@@ -104,10 +129,10 @@ def announce(
         _say("For phones, connect to their network and use --lan.")
     if not sys.stderr.isatty():  # a link is a night's only key, and must not get into a log
         return
-    with database.transaction(writing=False) as db:
-        for night in recent_nights(db):
-            link = night_link(public_url or addresses[0], night["id"])
-            _say(f"  {night['started'][:10]}  {link}  {night['players']}")
+    for night in nights.listing()[:5]:
+        _say(
+            f"  {night.started[:10]}  {link(public_url or addresses[0], night.id)}  {night.players}"
+        )
 
 
 def _show_qr_code(address: str) -> None:

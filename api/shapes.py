@@ -1,42 +1,14 @@
-"""What the routes take and give, beyond the sheets and results in `scanner.schema`."""
+"""What the routes give, and what the scoring routes take, for OpenAPI."""
 
-import base64
-import io
-import re
-import unicodedata
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal
 
-from PIL import Image
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
 
-from scanner import SIGNATURE
+from scanner.night.standings import RankBy
 from scanner.rules.cells import CellKind, Frame
 from scanner.rules.qwinto import MOST_SKIP_PENALTY, Scoring
 from scanner.schema import read
 from scanner.schema.read import AnySheet, Number, Shape, Text
-
-MOST_PLAYERS = 12
-MOST_GAMES = 200
-_JPEG_URL = "data:image/jpeg;base64,"
-# What turns text round, and blanks that pass for letters. Emoji and Persian need the joiners.
-_UNSEEN = re.compile(
-    "[\u00ad\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f"
-    "\u2800\u3164\ufeff\uffa0]"
-)
-
-
-def _name(text: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
-    kinds = {unicodedata.category(letter) for letter in name}
-    if not any(kind[0] in "LNPS" for kind in kinds) or kinds & {"Cc", "Cs"}:
-        raise ValueError("a name needs at least one letter, and no control characters")
-    return name
-
-
-Name = Annotated[str, Field(min_length=1, max_length=40), AfterValidator(_name)]
-Version = Annotated[
-    int, Field(ge=0, le=2**53, description="The version that you last saw; 0 if there was none.")
-]
 
 
 class Problem(BaseModel):
@@ -75,27 +47,34 @@ class Picture(Shape):
     cells: dict[Text, Cell] = Field(max_length=100)
 
 
-class NewPicture(Picture):
-    """A picture exactly as POST /api/scans gave it."""
-
-    @property
-    def jpeg(self) -> bytes:
-        return base64.b64decode(self.image.removeprefix(_JPEG_URL), validate=True)
-
-    @model_validator(mode="after")
-    def _is_ours(self) -> Self:
-        """Only the header is read. This keeps original photos and their EXIF out of the store."""
-        try:
-            info = Image.open(io.BytesIO(self.jpeg), formats=["JPEG"]).info
-        except (ValueError, OSError, Image.DecompressionBombError):
-            info = {}
-        if info.get("comment") != SIGNATURE.encode() or "exif" in info:
-            raise ValueError("image: send back the picture that the scan gave")
-        return self
+class PadCell(Shape):
+    name: str
+    label: str
+    kind: CellKind
+    row: str
+    place: int
+    column: int = Field(description="From 1, across the sheet.")
+    printed: int | None
+    frame: Frame | None
+    ink: str = Field(description="The colour that it is printed in.")
 
 
-def data_url(jpeg: bytes) -> str:
-    return _JPEG_URL + base64.b64encode(jpeg).decode()
+class PadRow(Shape):
+    name: str
+    label: str
+    counts_for: list[str]
+
+
+class Pad(Shape):
+    game: str
+    variant: str
+    title: str
+    choice: dict[str, str | int] = Field(description="The keys that make a sheet one of this pad.")
+    rows: list[PadRow]
+    cells: list[PadCell]
+    sums: dict[str, str] = Field(description="The label of each box of the score line.")
+    extras: dict[str, str] = Field(description="The label of each extra that it can score.")
+    blank: AnySheet
 
 
 class ScanOptions(BaseModel):
@@ -122,79 +101,45 @@ class Rules(Shape):
     skip_penalty: int = Field(default=0, ge=0, le=MOST_SKIP_PENALTY)
 
 
-class NewNight(Rules):
-    players: list[Name] = Field(min_length=1, max_length=MOST_PLAYERS)
-    token: str | None = Field(
-        default=None,
-        pattern="^[A-Za-z0-9_-]{22,64}$",
-        description="A random secret. Sending it again gives the same night, not a second one.",
-    )
-
-
-class NewPlayer(Shape):
-    name: Name
-
-
-class Renaming(NewPlayer):
-    was: Text
-
-
-class Restoring(Shape):
-    out: list[int] = Field(default=[], max_length=MOST_PLAYERS)
-
-
-class GameChange(Rules):
-    version: Version = 0
-    restore: Restoring | None = Field(
-        default=None, description="Puts a deleted game back in its place."
-    )
-
-
-class Seat(Shape):
-    game: int = Field(ge=1, le=2**53)
-    player: int = Field(ge=1, le=2**53)
-    version: Version = 0
-
-
-class Move(Shape):
-    source: Seat
-    target: Seat
-
-
-class EntryChange(Shape):
-    """A sheet or a typed total. A sheet sent without a picture keeps the entry's present one."""
-
-    version: Version = 0
-    total: Number | None = None
-    sheet: AnySheet | None = None
-    picture: NewPicture | None = None
-
-    @model_validator(mode="after")
-    def _is_one_or_other(self) -> Self:
-        if (self.total is None) == (self.sheet is None) or (self.picture and not self.sheet):
-            raise ValueError("total: give either a total, or a sheet with or without its picture")
-        return self
+class EntryProblem(Shape):
+    code: str
+    message: str
 
 
 class Entry(Shape):
-    player: int
+    """Its fields from `sheet` on are absent in the games that `sheets` leaves out."""
+
+    id: int
+    player: int | None
     version: int
-    total: int
-    sheet: AnySheet | None = Field(
-        None, description="Absent in the games that `sheets` leaves out."
-    )
-    picture: str | None = Field(default=None, description="Where to get the sheet's Picture.")
+    total: int | None = Field(description="Null if it could not be read.")
+    place: int | None
+    settled: bool = Field(description="False while its sheet needs a check, or was not read.")
+    pending: bool = Field(False, description="It may belong to the next game.")
+    repeats: int | None = Field(None, description="An entry whose sheet looks the same.")
+    capture: int | None = Field(None, description="The photo or video that it came with.")
+    sheet: AnySheet | None = None
+    reading: AnySheet | None = Field(None, description="The sheet before a person corrected it.")
+    picture: str | None = Field(None, description="Where to get the sheet's Picture.")
+    corners: read.Corners | None = Field(None, description="Where it lies in its capture.")
+    problem: EntryProblem | None = None
 
 
 class Game(Rules):
     number: int
     version: int
+    follows: int | None = Field(description="The game before it at the same table.")
+    round: int | None
     entries: list[Entry]
-    winners: list[int]
+    winners: list[int] = Field(description="The players in the lead.")
+    winning_entries: list[int]
     provisional: bool
+    players: list[int] = Field(description="The players who take part.")
     out: list[int] = Field(description="The players who take no part.")
     missing: list[int] = Field(description="The players whose score it waits for.")
+    awaited: int = Field(description="How many sheets are still to come.")
     unsettled: list[int] = Field(description="The players whose sheet needs a check.")
+    questions: list[int] = Field(description="The captures that may belong to the next game.")
     findings: list[read.Finding]
 
 
@@ -204,19 +149,34 @@ class Player(Shape):
     total: int
     place: int | None = Field(description="Null until the player has a score.")
     running: list[int] = Field(description="The total after each game that has an entry.")
+    rounds: list[int | None] = Field(description="The points in each round.")
     games: int
     wins: int
+    average: float | None
+    best: int | None
     left: bool
 
 
 class Night(Shape):
-    id: str
+    id: str = Field(description="The id that it was opened by.")
     link: str
+    watch_id: str = Field(description="Reads everything, and changes nothing.")
+    watch_link: str
+    watching: bool
     started: str
     version: int
     players: list[Player]
     games: list[Game]
+    rounds: int
+    rank_by: RankBy
     next_game: int
-    next_night: str | None = Field(description="The id of the night that follows this one.")
+    next_night: str | None = Field(
+        description="For five minutes, the id of the night that follows."
+    )
     winners: list[int]
     provisional: bool
+
+
+class Changed(Night):
+    change: str = Field(description='The id to undo it by; "nothing" if it changed nothing.')
+    result: dict[str, Any] = Field(description="What it made, such as a game's number.")

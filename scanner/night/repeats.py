@@ -33,8 +33,10 @@ class Fingerprint:
     @classmethod
     def of(cls, sheet: ScoredSheet) -> Self:
         # Only the count of penalties is typed in, so it must not matter which boxes are marked.
-        boxes = {box: 1 if box.place <= sheet.marks.penalties else None for box in PENALTY_BOXES}
-        cells = {**sheet.marks.cells(), **boxes}
+        boxes: dict[str, int | None] = {
+            box: 1 if box.place <= sheet.marks.penalties else None for box in PENALTY_BOXES
+        }
+        cells = sheet.marks.cells() | boxes
         return cls(
             sheet.marks.game,
             frozenset((cell, value) for cell, value in cells.items() if value is not None),

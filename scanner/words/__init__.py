@@ -6,7 +6,7 @@ Mark whole sentences, as literal strings with named {placeholders}, so that `mak
 import gettext
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -34,12 +34,26 @@ def spoken() -> Language:
     return _language.get()
 
 
+def language_asked(accept_language: str) -> Language:
+    """Returns the best that there is of "de-CH, fr;q=0.9, en;q=0.8"."""
+    best: Language = "en"
+    best_weight = 0.0
+    for wish in accept_language.lower().replace(" ", "").split(","):
+        tag, _, weight = wish.partition(";q=")
+        with suppress(ValueError):  # another language, or no number
+            language = LANGUAGES[LANGUAGES.index(tag.partition("-")[0])]
+            if float(weight or 1) > best_weight:
+                best, best_weight = language, float(weight or 1)
+    return best
+
+
 def t(text: str, /, **args: object) -> str:
     return _filled(_translations(spoken()).gettext(text), args)
 
 
 def tn(one: str, many: str, count: int, /, **args: object) -> str:
-    return _filled(_translations(spoken()).ngettext(one, many, count), {"count": count, **args})
+    form = _translations(spoken()).ngettext(one, many, abs(count))
+    return _filled(form, {"count": count, **args})
 
 
 class Phrase(str):
@@ -60,6 +74,11 @@ class Phrase(str):
 def say(text: str) -> str:
     """A phrase in the language being spoken. Any other text stays as it is."""
     return t(text.template, **text.args) if isinstance(text, Phrase) else text
+
+
+def reworded(message: str) -> str:
+    """Returns a stored message in the language being spoken, unless it has names or figures."""
+    return _translations(spoken()).gettext(_sources().get(message, message))
 
 
 def listed(words: Iterable[object]) -> str:
@@ -89,6 +108,12 @@ def _translations(language: Language) -> gettext.NullTranslations:
     if language == "en":
         return gettext.NullTranslations()
     return gettext.GNUTranslations(io.BytesIO(_po_file(language).to_binary()))
+
+
+@cache
+def _sources() -> dict[str, str]:
+    """The English of each translated text."""
+    return {each.msgstr: each.msgid for other in LANGUAGES[1:] for each in _po_file(other)}
 
 
 @cache

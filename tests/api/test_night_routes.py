@@ -7,12 +7,6 @@ from contextlib import closing, suppress
 
 import pytest
 from helpers import ROOT, sample, serving
-from scanner.api import games, roster, shapes, tallies
-from scanner.api.database import FILE_NAME, MIGRATIONS, Database
-from scanner.api.shapes import EntryChange, GameChange, Move, NewNight
-from scanner.api.standings import Standings
-from scanner.api.store import create_night, next_night, recent_nights
-from scanner.api.stored import StoredNight
 
 from models.generator.samples import QWINTO_43
 from scanner.errors import Conflict, NotFound, UsageError

@@ -1,0 +1,104 @@
+"""What the routes reply, as plain data. It needs no web framework, so a phone alone uses it too."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from scanner import errors
+from scanner.night.outcome import table_of
+from scanner.night.pictures import data_url
+from scanner.night.view import View
+from scanner.output.text import inert
+from scanner.result import Result, ScoredSheet
+from scanner.store.nights import Head, Made
+from scanner.words import spoken
+
+from .pads import describe_cells
+
+Json = dict[str, Any]
+
+STATUSES = {
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.MalformedSheet: 422,
+    errors.Busy: 503,
+    errors.Damaged: 503,
+    errors.InstallError: 503,
+    errors.Full: 507,
+}
+
+
+def scans(results: Sequence[Result]) -> Json:
+    """Returns the reply of POST /api/scans."""
+    table = table_of(results)
+    pictures = [_picture(sheet) for result in results for sheet in result.sheets if sheet.picture]
+    return {
+        "results": [result.to_dict() for result in results],
+        "table": table and table.to_dict(),
+        **({"pictures": pictures} if pictures else {}),
+    }
+
+
+def table(sheets: Sequence[ScoredSheet]) -> Json | None:
+    outcome = table_of(Result("", sheets=[sheet]) for sheet in sheets)
+    return outcome.to_dict() if outcome else None
+
+
+def night(
+    head: Head,
+    view: View,
+    sheets: int | None = None,
+    made: Made | None = None,
+    *,
+    address: str | None = None,
+    root: str = "",
+) -> Json:
+    """`address` is where phones reach the server, and `root` the path that a proxy strips."""
+    return {
+        "id": head.key,
+        "link": address and link(address, head.key),
+        "watch_id": head.watch_id,
+        "watch_link": address and link(address, head.watch_id),
+        "watching": head.watching,
+        "started": head.started,
+        "next_night": head.next_night,
+        **view.to_dict(sheets, f"{root}/api/nights/{head.key}/pictures"),
+        **({"change": made.id, "result": made.result} if made else {}),
+    }
+
+
+def link(address: str, key: str) -> str:
+    """The key goes in the fragment, which browsers keep out of logs and Referer headers."""
+    return f"{address}/#/night/{key}"
+
+
+def etag(head: Head) -> str:
+    return f'"{head.version}-{spoken()}{"-followed" if head.next_night else ""}"'
+
+
+def scores_csv(view: View, delimiter: str) -> bytes:
+    """Returns a row for each player, best first, and then one for each score without a name."""
+    text, totals = io.StringIO(newline=""), view.totals()
+    writer = csv.writer(text, delimiter=delimiter)
+    numbered = enumerate(view.games.items(), 1)
+    headings = [
+        f"game {i} ({each.game.kind})" for i, (number, each) in numbered if number in totals
+    ]
+    writer.writerow(["place", "player", *headings, "total"])
+    names: dict[object, str] = {id: player.name for id, player in view.night.players.items()}
+    for row in view.standings.rows:
+        points = [each.get(row.player) for each in totals.values()]
+        writer.writerow([row.place, inert(names[row.player]), *points, row.total])
+    for number, outcome in view.outcomes.items():
+        for total in (s.total for s in outcome.scores if s.player is None and s.total is not None):
+            writer.writerow([None, None, *(total if n == number else None for n in totals), total])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _picture(sheet: ScoredSheet) -> Json:
+    assert sheet.picture
+    known = describe_cells(sheet.marks)
+    cells = {name: known[name] | {"box": box} for name, box in sheet.picture.boxes.items()}
+    return {"image": data_url(sheet.picture.jpeg), "cells": cells}
