@@ -1,89 +1,113 @@
-// Shows the screen that the address names.
+// Starts the page, shows the screen that the address names, and keeps its night up to date.
 
 import { loadPads } from "./cards/pads.js";
-import { homeScreen, ownerField } from "./home.js";
+import * as host from "./lib/host.js";
 import { pause } from "./lib/server.js";
-import { store, tidyImages } from "./lib/storage.js";
-import { h, mount, redraw } from "./lib/view.js";
-import { select, toastView } from "./lib/widgets.js";
-import { LANGUAGES, language, loadWords, t } from "./lib/words.js";
-import { nightAt, nights } from "./night/live.js";
-import { nightScreen } from "./night/screen.js";
-import { ownerButton, replaceCard } from "./night/whose.js";
-import { acceptDropsAndPastes } from "./table/camera.js";
-import { closeSheet, route } from "./table/routes.js";
-import { sheetScreen } from "./table/sheet-screen.js";
-import { Table } from "./table/table.js";
+import { act, find, h, mount, redraw } from "./lib/view.js";
+import { loadWords, t } from "./lib/words.js";
+import { isTonight, knownNights, memoryOf, ownNights } from "./night/memory.js";
+import { nightAt } from "./night/night.js";
+import { isAtRisk, isSending, sendAll, unsent } from "./night/outbox.js";
+import { bringInReleasedStorage } from "./night/released.js";
+import { acceptPhotos, followCameraAddress } from "./screens/camera.js";
+import { homeScreen } from "./screens/home.js";
+import { nightScreen } from "./screens/night.js";
+import { go, route } from "./screens/routes.js";
+import { sheetScreen } from "./screens/sheet.js";
+import { watchScreen } from "./screens/watch.js";
 
-const element = (/** @type {string} */ selector) =>
-  /** @type {HTMLElement} */ (document.querySelector(selector));
+const POLL_MILLISECONDS = 1000;
+const RETRY_MILLISECONDS = 2000;
 
-/** @param {Table} home */
-function screen(home) {
-  const { night, sheet } = route();
-  const live = night ? nightAt(night) : null;
-  const table = live ?? home;
-  const score = !live?.gone && table.showing.find((each) => each.id === sheet);
-  if (score && !live) return sheetScreen(home, score, ownerField(home, score));
-  if (score && live)
-    return sheetScreen(live, score, ownerButton(live, score), replaceCard(live, score));
-  if (sheet && (live?.ready ?? true)) closeSheet(table); // it has been deleted
-  return live ? nightScreen(live) : homeScreen(home);
-}
+const page = /** @type {HTMLElement} */ (document.querySelector("#page"));
+const allNights = () => knownNights().map(({ id }) => nightAt(id));
 
-/** @param {Table} home */
-function languageSwitch(home) {
-  async function choose(/** @type {string} */ code) {
-    await loadWords(code);
-    store("language", code);
-    for (const table of [home, ...nights.values()]) table.reword();
-    await loadPads();
-  }
-  return select(Object.entries(LANGUAGES), language, choose, { "aria-label": t("Language") });
+function screen() {
+  const { night, entry } = route();
+  if (!night) return homeScreen();
+  if (night.view?.watching) return watchScreen(night, night.view);
+  return entry ? sheetScreen(night, entry) : nightScreen(night);
 }
 
 function navigated() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
-  element("main").focus({ preventScroll: true });
+  for (const dialog of document.querySelectorAll("dialog.dialog")) dialog.remove();
+  page.focus({ preventScroll: true });
   scrollTo(0, 0);
   redraw();
+  act(followCameraAddress);
+  act(route().night ? refresh : refreshHistory);
 }
 
-/** What was read comes into view, and so does anything that it asks. */
-function arrived() {
-  scrollTo(0, 0);
-  setTimeout(
-    () =>
-      document.querySelector(".prompt")?.scrollIntoView({ block: "nearest", behavior: "smooth" }),
-    300,
-  );
+/** Fetches the night that is showing. If another phone has moved on, an idle one goes along. */
+async function refresh() {
+  const { night } = route();
+  if (!night) return;
+  const { view: before, game } = night;
+  await night.refresh();
+  const isBusy = route().entry || document.querySelector("dialog, input:focus:not([type=file])");
+  if (!before || isBusy || unsent(night).length || route().night !== night) return;
+  const next = night.games.find(({ follows }) => follows === night.showing);
+  const isNew = next && !before.games.some(({ number }) => number === next.number);
+  if (isNew && !game?.provisional) await night.show(next.number);
+  const nextNight = !before.next_night && night.view?.next_night;
+  if (nextNight) go(nightAt(nextNight).address);
 }
 
-/** @returns {Promise<void>} */
-async function start() {
-  try {
-    await Promise.all([loadWords(), loadPads()]);
-  } catch {
-    mount(element("main"), () =>
-      h(
-        "p",
-        { class: "finding review", role: "alert" },
-        t("The server cannot be reached. Check the connection."),
-      ),
-    );
-    return pause(2000).then(start);
+/** Fetches each known night once a visit, as other phones may have played on. */
+async function refreshHistory() {
+  for (const night of [...(await host.listNights()).map(nightAt), ...allNights()]) {
+    if (route().night) return;
+    if (!night.view && !night.trouble) await night.refresh();
   }
-  const home = new Table("#/");
-  mount(element("main"), () => screen(home));
-  mount(element("#language"), () => languageSwitch(home));
-  mount(element("#toast"), toastView);
-  addEventListener("hashchange", navigated);
-  addEventListener("arrival", arrived);
-  acceptDropsAndPastes(() => {
+}
+
+async function poll() {
+  for (;;) {
+    await pause(POLL_MILLISECONDS);
     const { night } = route();
-    return night ? (nightAt(night).game && nightAt(night)) || null : home;
-  });
-  tidyImages();
+    if (!night || document.hidden || isSending(night)) continue;
+    if (host.hasServer || night.trouble) await refresh().catch(reportError);
+  }
+}
+
+function isUnderWay() {
+  const { night } = route();
+  const playing = night && isTonight(memoryOf(night.id)) && night.game?.provisional;
+  return Boolean(playing || find("form") || allNights().some((each) => unsent(each).length));
+}
+
+async function start() {
+  const changed = () => {
+    for (const night of allNights()) night.reset();
+    act(route().night ? refresh : refreshHistory);
+  };
+  host.start({ changed, busy: isUnderWay });
+  if (host.hasServer) await bringInReleasedStorage().catch(reportError);
+  const load = () =>
+    loadWords()
+      .then(loadPads)
+      .then(Boolean, () => null);
+  while ((await load()) === null) {
+    const message = t("The server cannot be reached. Check the connection.");
+    mount(page, () => h("p", { class: "finding review", role: "alert" }, message));
+    await pause(RETRY_MILLISECONDS);
+  }
+  const [last] = ownNights();
+  const resumes = ["", "#camera"].includes(location.hash) && last && isTonight(last);
+  if (resumes) {
+    const { hash } = location;
+    history.replaceState(null, "", nightAt(last.id).address);
+    route();
+    if (hash) history.pushState(null, "", hash);
+  }
+  mount(page, screen);
+  addEventListener("hashchange", navigated);
+  addEventListener("storage", () => allNights().forEach(sendAll));
+  addEventListener("beforeunload", (event) => allNights().some(isAtRisk) && event.preventDefault());
+  allNights().forEach(sendAll);
+  navigated();
+  acceptPhotos();
+  poll();
 }
 
 start();

@@ -19,10 +19,10 @@ import { around, boxesOf, plainGrid, sheetPart, viewport } from "./picture.js";
 
 /** @import { Box, Cell, Picture } from "../lib/types.js" */
 /** @import { Props, Tag, View } from "../lib/view.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Editable } from "./draft.js" */
 
 /** How each cell looks and what a tap on it does.
- * @type {(draft: Draft, picture: Picture | null) => (cell: Cell) =>
+ * @type {(draft: Editable, picture: Picture | null) => (cell: Cell) =>
  *   {props: Props, content: View, tap: () => void}} */
 function describer(draft, picture) {
   const { sheet } = draft;
@@ -71,7 +71,7 @@ function describer(draft, picture) {
 /**
  * The whole sheet with its reading on top. With `pickRow`, its cells are too small for a finger,
  * and a tap chooses a row for `rowTiles`.
- * @param {Draft} draft
+ * @param {Editable} draft
  * @param {Picture | null} picture
  * @param {{margins?: boolean, picked?: string, pickRow?: (row: string) => void}} options
  */
@@ -129,7 +129,7 @@ const crop = (picture, name) =>
   picture?.cells[name] &&
   viewport(picture, around([picture.cells[name].box], [0.08, 0.08, 0.08, 0.08]));
 
-/** @type {(draft: Draft, picture: Picture | null, row: string) => Tag} */
+/** @type {(draft: Editable, picture: Picture | null, row: string) => Tag} */
 export function rowTiles(draft, picture, row) {
   const describe = describer(draft, picture);
   const cells = padOf(draft.sheet).cells.filter((cell) => cell.row === row);
@@ -144,7 +144,7 @@ export function rowTiles(draft, picture, row) {
 }
 
 /** The sums that the player wrote, as they were read.
- * @type {(draft: Draft, picture: Picture | null) => Tag} */
+ * @type {(draft: Editable, picture: Picture | null) => Tag} */
 export function scoreLineTiles(draft, picture) {
   const tiles = Object.entries(padOf(draft.sheet).sums).map(([box, label]) => {
     const value = writtenIn(draft.sheet, box);

@@ -4,6 +4,16 @@ import { call, pause, Refusal } from "../lib/server.js";
 import { act, redraw } from "../lib/view.js";
 
 /** @import { Sheet } from "../lib/types.js" */
+/**
+ * @typedef {object} Editable What the cards need of a sheet that can be corrected.
+ * @property {Sheet} sheet
+ * @property {Sheet} original
+ * @property {boolean} scored
+ * @property {boolean} failing
+ * @property {(change: (sheet: Sheet) => unknown) => void} edit
+ * @property {() => void} [undo] Without it, the card has no Undo of its own.
+ * @property {unknown[]} [history]
+ */
 /** @typedef {{sheet: Sheet, original?: Sheet, history?: Sheet[], scored?: boolean}} Saved */
 
 const MOST_UNDOS = 60;

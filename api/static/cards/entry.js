@@ -10,7 +10,7 @@ import { closeUp } from "./picture.js";
 
 /** @import { Cell, Picture, Value } from "../lib/types.js" */
 /** @import { Tag, View } from "../lib/view.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Editable } from "./draft.js" */
 
 const DICE_SUMS = Array.from({ length: 18 }, (_, i) => i + 1);
 
@@ -47,7 +47,7 @@ export function signedField(label, value) {
   return h("div", { class: "inline" }, field(label, numberInput(value)), h("button", flip, "±"));
 }
 
-/** @type {(draft: Draft, picture: Picture | null, cell: Cell, set: (value: Value) => void) => void} */
+/** @type {(draft: Editable, picture: Picture | null, cell: Cell, set: (value: Value) => void) => void} */
 export function askCell(draft, picture, cell, set) {
   dialog(capitalised(cell.label), (close) => {
     const choose = (/** @type {Value} */ value) => {
@@ -81,7 +81,7 @@ export function askCell(draft, picture, cell, set) {
   });
 }
 
-/** @type {(draft: Draft, picture: Picture | null, box: string) => void} */
+/** @type {(draft: Editable, picture: Picture | null, box: string) => void} */
 export function askWritten(draft, picture, box) {
   dialog(capitalised(padOf(draft.sheet).sums[box]), (close) => {
     const choose = (/** @type {Value} */ value) => {
@@ -101,7 +101,7 @@ export function askWritten(draft, picture, box) {
 }
 
 /** Asks for a total that replaces the one from the marks.
- * @param {Draft} draft */
+ * @param {Editable} draft */
 export function askRuling(draft) {
   const { ruling, total } = draft.sheet;
   dialog(t("Type the total"), (close) => {

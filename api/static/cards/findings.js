@@ -7,7 +7,7 @@ import { cellsNamed, isSettled, keyOf, questionsOf, setValue } from "./marks.js"
 
 /** @import { Finding, Sheet } from "../lib/types.js" */
 /** @import { Tag, View, Views } from "../lib/view.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Editable } from "./draft.js" */
 
 /** @param {Sheet} sheet */
 export function badge(sheet) {
@@ -32,13 +32,14 @@ export const findingView = (finding, ...remedies) =>
   );
 
 /** The findings that are not questions, and the way to let them stand.
- * @type {(draft: Draft, remedy: (finding: Finding) => View) => View} */
+ * @type {(draft: Editable, remedy: (finding: Finding) => View) => View} */
 export function findingList(draft, remedy) {
   const { sheet } = draft;
   const questions = questionsOf(sheet);
   const isIdle = (/** @type {Finding} */ each) => each.read && each.severity === "note"; // it cannot change the total
   const others = sheet.findings.filter((each) => !questions.includes(each) && !isIdle(each));
   const accept = () => draft.edit((copy) => Object.assign(copy, { accepted: !sheet.accepted }));
+  const label = sheet.accepted ? t("Check it again") : t("Use {total}", { total: sheet.total });
   const view = (/** @type {Finding} */ finding) =>
     isSettled(sheet)
       ? findingView({ ...finding, severity: "note" })
@@ -46,15 +47,16 @@ export function findingList(draft, remedy) {
   return [
     others.map(view),
     (sheet.accepted || (!isSettled(sheet) && !questions.length)) &&
-      button(sheet.accepted ? t("Do not accept it") : t("Accept it as it is"), accept, {
+      button(label, accept, {
         class: "wide",
         key: "accept",
+        disabled: !draft.scored,
         "aria-keyshortcuts": "a",
       }),
   ];
 }
 
-/** @type {(draft: Draft, finding: Finding) => View} */
+/** @type {(draft: Editable, finding: Finding) => View} */
 function markLock(draft, { code, cells }) {
   const [lock] = cellsNamed(draft.sheet, cells);
   return (

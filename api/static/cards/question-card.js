@@ -18,12 +18,13 @@ import { closeUp, sheetPart, viewport } from "./picture.js";
 
 /** @import { Cell, Finding, Picture, Value } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Editable } from "./draft.js" */
 /** @typedef {[label: string, action: () => unknown]} Choice */
 
 /**
- * Draws nothing if there is no question. The keys 1 to 9 press the answers.
- * @param {Draft} draft
+ * Draws nothing if there is no question. The keys 1 to 9 press the answers, but where those are
+ * numbers, a number's key is itself, and the other answers have letters.
+ * @param {Editable} draft
  * @param {Picture | null} picture
  * @param {{title?: string, retake?: View, onanswer?: () => void, onopen?: () => void}} options
  *   `retake` is a control that takes another photo. Give `onopen` if the sheet is not in sight.
@@ -35,9 +36,12 @@ export function questionCard(draft, picture, { title, retake, onanswer, onopen }
   if (!doubt) return null;
   const left = tn("{count} question", "{count} questions", questions.length);
   const heading = [title, left].filter(Boolean).join(" · ");
-  const answers = choices(draft, picture, doubt, onanswer).map(([label, action], i) =>
-    button(label, action, { "aria-keyshortcuts": i + 1 }),
-  );
+  const aboutNumbers = cellsNamed(draft.sheet, cellsAtIssue(doubt)).some(isWritten);
+  const letters = [..."abcdefg"];
+  const answers = choices(draft, picture, doubt, onanswer).map(([label, action], i) => {
+    if (/^\d+$/.test(label)) return button(label, action, { "data-number": label });
+    return button(label, action, { "aria-keyshortcuts": aboutNumbers ? letters.shift() : i + 1 });
+  });
   const props = { class: "question", key: keyOf(doubt), tabindex: -1, "data-resume": true };
   return h(
     "section",
@@ -55,7 +59,7 @@ export function questionCard(draft, picture, { title, retake, onanswer, onopen }
   );
 }
 
-/** @type {(draft: Draft, picture: Picture | null, doubt: Finding, onanswer?: () => void) => Choice[]} */
+/** @type {(draft: Editable, picture: Picture | null, doubt: Finding, onanswer?: () => void) => Choice[]} */
 function choices(draft, picture, doubt, onanswer) {
   const cells = cellsNamed(draft.sheet, cellsAtIssue(doubt));
   const settle = (/** @type {Value[]} */ values) => {
@@ -109,7 +113,7 @@ function wording(cells, values) {
 }
 
 /** Offers the variants that these marks could belong to, if there are several.
- * @param {Draft} draft */
+ * @param {Editable} draft */
 export function padChooser(draft) {
   const mine = padOf(draft.sheet);
   const offered = padsLike(mine);

@@ -12,19 +12,21 @@ import { padChooser } from "./question-card.js";
 
 /** @import { Finding, Picture, Sheet } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
-/** @import { Draft } from "./draft.js" */
+/** @import { Editable } from "./draft.js" */
 
 const PENALTY_POINTS = 5;
 // From this width a whole sheet's cells can be hit where they are.
 const roomy = matchMedia("(min-width: 700px)");
 roomy.addEventListener("change", redraw);
 /** The row whose cells are shown large, or "total" for the score line.
- * @type {WeakMap<Draft, string>} */
+ * @type {WeakMap<Editable, string>} */
 const pickedRows = new WeakMap();
+/** @type {WeakMap<Editable, boolean>} */
+const openedUnsettled = new WeakMap();
 
 /**
  * Keys: the arrows and Space among the cells, Z to undo, A to accept, T to type the total.
- * @param {Draft} draft
+ * @param {Editable} draft
  * @param {Picture | null} picture Without one, the sheet is a plain grid.
  * @param {{margins?: boolean, remedy?: (finding: Finding) => View}} options `margins` shows all of
  *   the picture. `remedy` adds a page's own buttons to a finding.
@@ -40,6 +42,10 @@ export function sheetCard(draft, picture, { margins, remedy } = {}) {
       button(t("Correct a written sum"), () => pick("total")),
     remedy?.(finding),
   ];
+  const remarks = [rulingView(draft), findingList(draft, remedies)];
+  // Findings that come up during a correction go below, so that the cells stay under the finger.
+  const opensOnFindings = openedUnsettled.get(draft) ?? sheet.status !== "ok";
+  openedUnsettled.set(draft, opensOnFindings);
   return h(
     "section",
     { class: classes("sheet", !draft.scored && "unscored"), key: draft },
@@ -48,12 +54,14 @@ export function sheetCard(draft, picture, { margins, remedy } = {}) {
       { class: "heading" },
       h("p", { class: "total", "aria-live": "polite" }, draft.failing ? "…" : signed(sheet.total)),
       h("div", { class: "about" }, badge(sheet), h("small", {}, kindOf(sheet))),
-      iconButton("undo", t("Undo"), () => draft.undo(), {
-        disabled: !draft.history.length,
-        "aria-keyshortcuts": "z",
-        "data-repeat": true,
-      }),
+      draft.undo &&
+        iconButton("undo", t("Undo"), () => draft.undo?.(), {
+          disabled: !draft.history?.length,
+          "aria-keyshortcuts": "z",
+          "data-repeat": true,
+        }),
     ),
+    opensOnFindings && remarks,
     wholeSheet(draft, picture, { margins, picked, pickRow: roomy.matches ? undefined : pick }),
     points(sheet, roomy.matches && picked !== "total" ? "" : picked, pick),
     closeUpRows(draft, picture, picked),
@@ -63,8 +71,7 @@ export function sheetCard(draft, picture, { margins, remedy } = {}) {
         { class: "finding review", role: "alert" },
         t("Your change is kept, but cannot be scored until the server answers."),
       ),
-    rulingView(draft),
-    findingList(draft, remedies),
+    !opensOnFindings && remarks,
     h(
       "div",
       { class: "inline tools" },
@@ -81,7 +88,7 @@ function firstWorthALook(sheet) {
   return cellsNamed(sheet, finding?.cells ?? [])[0]?.row ?? padOf(sheet).rows[0].name;
 }
 
-/** @type {(draft: Draft, picture: Picture | null, picked: string) => View} */
+/** @type {(draft: Editable, picture: Picture | null, picked: string) => View} */
 function closeUpRows(draft, picture, picked) {
   if (picked === "total") {
     return [
@@ -140,7 +147,7 @@ function points(sheet, picked, pick) {
   );
 }
 
-/** @param {Draft} draft */
+/** @param {Editable} draft */
 function rulingView(draft) {
   const { ruling } = draft.sheet;
   const withdraw = () => draft.edit((sheet) => Object.assign(sheet, { ruling: null }));

@@ -3,6 +3,7 @@
 import { find } from "./view.js";
 
 const DOUBLE_TAP_MILLISECONDS = 450;
+const SECOND_DIGIT_MILLISECONDS = 900;
 const FINGER_PIXELS = 30;
 
 /** @type {{control: Element, box: DOMRect, event: MouseEvent} | undefined} */
@@ -30,6 +31,22 @@ function followsLast({ clientX: x, clientY: y, timeStamp }) {
   return near && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 }
 
+let digits = "";
+let waitingForDigit = 0;
+
+/** Presses the button whose `data-number` has been typed. After a 1, another digit may follow.
+ * @param {string} digit */
+function typeDigit(digit) {
+  const press = () => {
+    find(`[data-number="${digits}"]`)?.click();
+    digits = "";
+  };
+  clearTimeout(waitingForDigit);
+  digits += digit;
+  if (digits === "1") waitingForDigit = setTimeout(press, SECOND_DIGIT_MILLISECONDS);
+  else press();
+}
+
 /** Presses the button whose `aria-keyshortcuts` is this key.
  * @param {KeyboardEvent} event */
 function pressShortcut(event) {
@@ -38,6 +55,7 @@ function pressShortcut(event) {
   if (event.repeat && event.key === "Enter") return event.preventDefault();
   const undoing = event.key === "z" && !event.altKey;
   if (event.repeat || (!undoing && (event.ctrlKey || event.metaKey || event.altKey))) return;
+  if (/^\d$/.test(event.key) && find("[data-number]")) return typeDigit(event.key);
   const button = find(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
   if (button) event.preventDefault();
   button?.click();

@@ -1,97 +1,110 @@
-// What outlives the tab. Small things go to localStorage, which is written at once, and images to
-// IndexedDB. Where a browser allows neither, the page works on and forgets.
+// What outlives the tab. Small values go to localStorage, which is written at once, and large ones
+// to IndexedDB. What the browser refuses to keep is held in memory, and `isUnkept` says so.
 
 import { redraw } from "./view.js";
 
-/** Also works over plain HTTP, where `randomUUID` does not. */
+// Several sites may share an origin.
+const SITE = `rollscan ${location.pathname.replace(/index\.html$/, "")} `;
+
+/** @type {Map<string, any>} */
+const values = new Map();
+/** @type {Map<string, any>} */
+const largeValues = new Map();
+/** @type {Set<string>} */
+const unkept = new Set();
+
+/** Returns a random id. Unlike `randomUUID`, this also works over plain HTTP. */
 export const newId = () =>
   [...crypto.getRandomValues(new Uint32Array(4))]
     .map((n) => n.toString(36).padStart(7, "0"))
     .join("");
 
 /** @type {(key: string) => any} */
-export function recall(key) {
-  try {
-    return JSON.parse(localStorage.getItem(key) ?? "null");
-  } catch {
-    return null;
-  }
-}
+export const recall = (key) => values.get(key) ?? null;
 
-/** Null removes the key. Says whether it worked.
- * @type {(key: string, value: unknown) => boolean} */
+/** @type {(prefix: string) => any[]} */
+export const recallAll = (prefix) =>
+  [...values].flatMap(([key, value]) => (key.startsWith(prefix) ? [value] : []));
+
+/** Stores a small value. Null removes it.
+ * @type {(key: string, value: unknown) => void} */
 export function store(key, value) {
+  if (value === null) values.delete(key);
+  else values.set(key, value);
+  unkept.delete(key);
   try {
-    if (value === null) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify(value));
-    return true;
+    if (value === null) localStorage.removeItem(SITE + key);
+    else localStorage.setItem(SITE + key, JSON.stringify(value));
   } catch {
-    return false;
+    if (value !== null) unkept.add(key);
   }
+  redraw();
 }
 
-/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const done = (request) =>
+/** Says whether the browser has refused the value under this key.
+ * @type {(key: string) => boolean} */
+export const isUnkept = (key) => unkept.has(key);
+
+/** Takes in what other tabs, or earlier visits, have stored. */
+function readStorage() {
+  try {
+    const stored = Object.entries(localStorage).filter(([key]) => key.startsWith(SITE));
+    for (const key of values.keys()) if (!unkept.has(key)) values.delete(key);
+    for (const [key, text] of stored) {
+      const name = key.slice(SITE.length);
+      if (!unkept.has(name)) values.set(name, JSON.parse(text));
+    }
+  } catch {
+    // This browser allows no storage, which `store` will find and report.
+  }
+  redraw();
+}
+
+/** Runs one request on a database of large values, and resolves once it is committed.
+ * @type {(use: (images: IDBObjectStore) => IDBRequest, name?: string) => Promise<any>} */
+export const inDatabase = (use, name = SITE) =>
   new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
+    const opening = indexedDB.open(name);
+    opening.onupgradeneeded = () => opening.result.createObjectStore("images");
+    opening.onerror = () => reject(opening.error);
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction("images", "readwrite");
+      const request = use(transaction.objectStore("images"));
+      transaction.oncomplete = () => resolve(request.result);
+      transaction.onabort = () => reject(transaction.error);
+      opening.result.close(); // once the transaction is over
+    };
   });
 
-/** @type {(use: (images: IDBObjectStore) => IDBRequest) => Promise<any>} */
-async function inDatabase(use) {
+/** @type {(key: string, value: unknown) => Promise<void>} */
+export async function storeLarge(key, value) {
+  largeValues.set(key, value);
   try {
-    const opening = indexedDB.open("rollscan");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("images");
-    const database = await done(opening);
-    const request = use(database.transaction("images", "readwrite").objectStore("images"));
-    database.close(); // once the transaction is over
-    return await done(request);
+    // In a private tab, WebKit stores bytes but no Blob.
+    const plain =
+      value instanceof Blob ? { type: value.type, bytes: await value.arrayBuffer() } : value;
+    if (largeValues.has(key)) await inDatabase((images) => images.put(plain, key));
   } catch {
-    return undefined;
+    unkept.add(key);
+    redraw();
   }
 }
 
-/** @type {Map<string, any>} */
-const inHand = new Map();
-/** @type {Map<string, Promise<any>>} */
-const loading = new Map();
-
-/** @type {(key: string, image: unknown) => Promise<void>} */
-export function keepImage(key, image) {
-  inHand.set(key, image);
-  return inDatabase((images) => images.put(image, key));
+/** Resolves to undefined if there is none.
+ * @type {(key: string) => Promise<any>} */
+export async function recallLarge(key) {
+  const value = largeValues.get(key) ?? (await inDatabase((images) => images.get(key)));
+  return value?.bytes instanceof ArrayBuffer ? new Blob([value.bytes], value) : value;
 }
 
-/** @type {(key: string) => Promise<void>} */
-export function dropImage(key) {
-  inHand.delete(key);
-  return inDatabase((images) => images.delete(key));
+/** Deletes the large values whose keys begin like this.
+ * @type {(prefix: string) => Promise<void>} */
+export function dropLarge(prefix) {
+  for (const key of largeValues.keys()) if (key.startsWith(prefix)) largeValues.delete(key);
+  const range = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
+  return inDatabase((images) => images.delete(range)).catch(() => {}); // it only takes up room
 }
 
-/** Gives null if it is gone.
- * @type {(key: string, fetch?: () => Promise<any>) => Promise<any>} */
-export async function loadImage(key, fetch = () => inDatabase((images) => images.get(key))) {
-  if (inHand.has(key)) return inHand.get(key);
-  if (!loading.has(key))
-    loading.set(
-      key,
-      fetch().finally(() => loading.delete(key)),
-    );
-  inHand.set(key, (await loading.get(key)) ?? null);
-  return inHand.get(key);
-}
-
-/** For views: undefined until it has loaded. A failed fetch is tried again at the next drawing.
- * @type {(key: string, fetch?: () => Promise<any>) => any} */
-export function imageNow(key, fetch) {
-  if (!inHand.has(key)) loadImage(key, fetch).then(redraw, () => {});
-  return inHand.get(key);
-}
-
-/** Deletes the images that nothing stored refers to any more. */
-export async function tidyImages() {
-  for (const key of (await inDatabase((images) => images.getAllKeys())) ?? []) {
-    const used = Object.values(localStorage).some((text) => text.includes(key));
-    if (!used && !inHand.has(key)) await dropImage(key);
-  }
-}
+readStorage();
+addEventListener("storage", readStorage);
+addEventListener("pageshow", readStorage);

@@ -73,43 +73,58 @@
  *   blank?: boolean}} Result
  * @typedef {{results: Result[], pictures?: Picture[]}} Scans
  *
- * @typedef {object} Entry
- * @property {number} player
+ * @typedef {object} Entry A sheet, a typed total, or what could not be read.
+ * @property {number} id
+ * @property {number | null} player
  * @property {number} version
- * @property {number} total
+ * @property {number | null} total
+ * @property {number | null} place
+ * @property {boolean} settled
+ * @property {boolean} [pending] Whether it waits for "Same game or next game?".
+ * @property {number} [repeats] The entry that it may be another photo of.
+ * @property {number} [capture]
+ * @property {Problem | null} [problem] This and the rest come only with the game that is asked for.
  * @property {Sheet | null} [sheet]
+ * @property {Sheet | null} [reading]
  * @property {string | null} [picture]
+ * @property {Corners | null} [corners]
  *
  * @typedef {object} GameState
  * @property {number} number
  * @property {number} version
+ * @property {number | null} follows
+ * @property {number | null} round
  * @property {Entry[]} entries
- * @property {number[]} winners
+ * @property {number[]} winning_entries
  * @property {boolean} provisional
- * @property {number[]} out
  * @property {number[]} missing
- * @property {number[]} unsettled
- * @property {Finding[]} findings
+ * @property {number} awaited
+ * @property {number[]} questions
+ * @property {Finding[]} [findings]
  * @typedef {Rules & GameState} Game
  *
- * @typedef {object} Player
- * @property {number} id
+ * @typedef {object} Standing
  * @property {string} name
  * @property {number} total
  * @property {number | null} place
- * @property {number[]} running
  * @property {number} games
  * @property {number} wins
- * @property {boolean} left
+ * @property {number | null} average
+ * @property {number | null} best
+ * @property {(number | null)[]} rounds
+ * @typedef {Standing & {id: number, left: boolean}} Player
  *
- * @typedef {object} Night
+ * @typedef {object} NightView
  * @property {string} id
- * @property {string} link
+ * @property {string | null} link
+ * @property {string | null} watch_link
+ * @property {boolean} watching
  * @property {string} started
  * @property {number} version
+ * @property {"total" | "wins" | "average"} rank_by
+ * @property {number} rounds
  * @property {Player[]} players
  * @property {Game[]} games
- * @property {number} next_game
  * @property {string | null} next_night
  * @property {number[]} winners
  * @property {boolean} provisional

@@ -55,7 +55,7 @@ export const find = (selector) => topLayer().querySelector(selector);
 export const topLayer = () =>
   [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
 
-/** Runs a handler and draws its effects. A failure becomes the window's "mishap" event.
+/** Runs a handler and draws its effects. A failure becomes the window's "failure" event.
  * @type {(action: () => unknown) => Promise<void>} */
 export async function act(action) {
   try {
@@ -63,7 +63,7 @@ export async function act(action) {
     redraw();
     await outcome;
   } catch (error) {
-    dispatchEvent(new CustomEvent("mishap", { detail: error }));
+    dispatchEvent(new CustomEvent("failure", { detail: error }));
   }
   redraw();
 }
@@ -130,3 +130,20 @@ function restyle(element, before, now) {
 
 /** @type {(...names: unknown[]) => string} */
 export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/** @type {Map<string, any>} */
+const loaded = new Map();
+const MOST_LOADED = 100;
+const RELOAD_MILLISECONDS = 2000;
+
+/** Lets a view use what must first be loaded: returns undefined, and draws again when it is there.
+ * @type {(key: string, load: () => Promise<any>) => any} */
+export function whenLoaded(key, load) {
+  if (!loaded.has(key)) {
+    if (loaded.size >= MOST_LOADED) loaded.delete([...loaded.keys()][0]);
+    loaded.set(key, undefined);
+    const forget = () => setTimeout(() => loaded.delete(key) && redraw(), RELOAD_MILLISECONDS);
+    load().then((value) => loaded.set(key, value) && redraw(), forget);
+  }
+  return loaded.get(key);
+}

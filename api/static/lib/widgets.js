@@ -15,11 +15,14 @@ const ICONS = {
   undo: "M9 4L4 9l5 5M4 9h10a6 6 0 010 12h-3",
   camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 9.5a3.5 3.5 0 100 7 3.5 3.5 0 000-7z",
   photos: "M4 5h16v14H4zM4 16l5-5 4 4 3-3 4 4M15.5 8.5v.01",
-  pencil: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
   cup: "M7 4h10v6a5 5 0 01-10 0zM7 6H3c0 3 1 5 4 5M17 6h4c0 3-1 5-4 5M12 15v5M8 20h8",
   clock: "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7v5l3 2",
   lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 017 0v3",
-  more: "M5 11.5v1M12 11.5v1M19 11.5v1",
+  menu: "M4 7h16M4 12h16M4 17h16",
+  keypad: "M6 5v1M12 5v1M18 5v1M6 11v1M12 11v1M18 11v1M6 17v1M12 17v1M18 17v1",
+  share: "M12 15V3M8 7l4-4 4 4M8 11H5v10h14V11h-3",
+  pencil: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
+  erase: "M9 5h12v14H9l-7-7zM12 9l6 6M18 9l-6 6",
 };
 
 /** @type {(name: keyof typeof ICONS) => Tag} */
@@ -57,6 +60,17 @@ export const iconButton = (name, label, action, props = {}) =>
     title: label,
     ...props,
   });
+
+/** @type {(label: string, action: () => unknown, detail?: View) => Tag} */
+export const menuRow = (label, action, detail) =>
+  button(
+    [h("span", { class: "who" }, label, detail && h("small", {}, detail)), icon("next")],
+    action,
+    {
+      class: "row",
+      key: label,
+    },
+  );
 
 /** @type {(...children: Views) => Tag} */
 export const buttons = (...children) => h("div", { class: "buttons" }, children);
@@ -96,6 +110,7 @@ export function dialog(title, content) {
     element.remove();
   };
   let problem = "";
+  element.className = "dialog";
   element.setAttribute("aria-label", title);
   element.addEventListener("close", close);
   element.addEventListener("problem", (event) => {
@@ -110,24 +125,27 @@ export function dialog(title, content) {
   return element;
 }
 
-/** @type {{message: string, undo?: () => unknown, label?: string} | null} */
+/** @type {{message: string, undo?: () => unknown} | null} */
 let notice = null;
 
 /** Says what has just happened, and offers to take it back.
- * @type {(message: string, undo?: () => unknown, label?: string) => void} */
-export function toast(message, undo, label) {
-  const mine = { message, undo, label };
+ * @type {(message: string, undo?: () => unknown) => void} */
+export function toast(message, undo) {
+  const mine = { message, undo };
   notice = mine;
   redraw();
   setTimeout(() => notice === mine && dismissToast(), TOAST_MILLISECONDS);
 }
+
+/** Returns the message that is showing, for a page that has a place of its own for it. */
+export const toastMessage = () => notice?.message;
 
 export function dismissToast() {
   notice = null;
   redraw();
 }
 
-/** Every page draws this once, outside its main view. */
+/** Draws the message over the foot of the page. */
 export function toastView() {
   const shown = notice;
   const undo = async () => {
@@ -139,12 +157,12 @@ export function toastView() {
     { class: "toast", role: "status" },
     shown && [
       h("p", {}, shown.message),
-      shown.undo && button(shown.label ?? t("Undo"), undo, { "aria-keyshortcuts": "z" }),
+      shown.undo && button(t("Undo"), undo, { "aria-keyshortcuts": "z" }),
     ],
   );
 }
 
-addEventListener("mishap", (event) => {
+addEventListener("failure", (event) => {
   const error = /** @type {CustomEvent} */ (event).detail;
   if (!(error instanceof Refusal)) reportError(error);
   const message = error instanceof Refusal ? error.message : t("Something went wrong. Try again.");

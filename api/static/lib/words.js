@@ -1,5 +1,6 @@
 // The page's language, and how numbers, lists and people's names are put into sentences.
 
+import { send } from "./host.js";
 import { recall } from "./storage.js";
 
 export const LANGUAGES = { en: "English", de: "Deutsch", nl: "Nederlands" };
@@ -7,15 +8,17 @@ export const LANGUAGES = { en: "English", de: "Deutsch", nl: "Nederlands" };
 /** @type {Record<string, string | string[]>} */
 let catalogue = {};
 
-const wanted = [recall("language") ?? "", ...navigator.languages].map((tag) =>
-  tag.split("-")[0].toLowerCase(),
-);
-export let language = wanted.find((code) => code in LANGUAGES) ?? "en";
+export let language = "en";
+
+const preferredLanguage = () =>
+  [recall("language") ?? "", ...navigator.languages]
+    .map((tag) => tag.split("-")[0].toLowerCase())
+    .find((code) => code in LANGUAGES) ?? "en";
 
 /** Fetches the catalogue. Call it before anything is drawn.
  * @param {string} code */
-export async function loadWords(code = language) {
-  catalogue = code === "en" ? {} : await (await fetch(`api/words/${code}.json`)).json();
+export async function loadWords(code = preferredLanguage()) {
+  catalogue = code === "en" ? {} : await (await send(`api/words/${code}.json`, {})).json();
   language = code;
   document.documentElement.lang = code;
 }

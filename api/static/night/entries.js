@@ -1,144 +1,76 @@
-// Between this phone's scores and the night's entries: taking the server's, and saving ours.
+// An entry as the screens show it: with the names and corrections that are still in the outbox.
 
-import { Refusal } from "../lib/server.js";
-import { isUnread, pictureOf } from "../table/score.js";
-import { rulesOf } from "../table/table.js";
+import { call } from "../lib/server.js";
+import { whenLoaded } from "../lib/view.js";
+import { shown, signed, t } from "../lib/words.js";
+import { change } from "./changes.js";
+import { expected, unsent } from "./outbox.js";
 
-/** @import { Entry, Game, Night, Sheet } from "../lib/types.js" */
-/** @import { Score } from "../table/score.js" */
-/** @import { Live } from "./live.js" */
+/** @import { Editable } from "../cards/draft.js" */
+/** @import { Entry, Picture, Sheet } from "../lib/types.js" */
+/** @import { Kind } from "./changes.js" */
+/** @import { Night } from "./night.js" */
 
-/** @type {(score: {game: number, player?: number}) => string} */
-export const entryRoute = ({ game, player }) => `/games/${game}/entries/${player}`;
+/** @type {(night: Night, entry: Entry) => string | null} */
+export function ownerOf(night, { id, player }) {
+  const naming = expected(night).findLast(({ body }) => id in (body?.names ?? {}));
+  return naming ? naming.body.names[id] : night.nameOf(player);
+}
 
-/** @type {(night: Night | null, number: number) => Game | undefined} */
-export const gameIn = (night, number) => night?.games.find((game) => game.number === number);
+/** Returns its owner's name, or else "Sheet 2".
+ * @type {(night: Night, entry: Entry) => string} */
+export function titleOf(night, entry) {
+  const game = night.games.find(({ entries }) => entries.includes(entry));
+  const number = (game?.entries ?? []).filter(({ id }) => id <= entry.id).length;
+  return shown(ownerOf(night, entry) ?? t("Sheet {number}", { number }));
+}
 
-/** @type {(night: Night | null, seat: {game: number, player?: number}) => Entry | undefined} */
-export const entryIn = (night, { game, player }) =>
-  gameIn(night, game)?.entries.find((entry) => entry.player === player);
+/** @type {(entry: Entry) => string} */
+export const figureOf = ({ total }) => (total === null ? "?" : signed(total));
 
-/** Makes the saved scores those of the game that is showing. Unsaved ones are left alone.
- * @param {Live} live */
-export function adopt(live) {
-  if (!live.ready) return;
-  // A sheet that this phone could not read may have been entered on another.
-  live.scores = live.scores.filter((score) => !(isUnread(score) && entryIn(live.night, score)));
-  for (const score of live.scores) if (score.unsaved) rehome(live, score);
-  const free = new Set(live.showing.filter((score) => !score.unsaved));
-  const entries = (live.game?.entries ?? []).filter(
-    (entry) => !live.scoreOf(entry.player)?.unsaved,
+/** Returns undefined while it is on its way, and null if there is none.
+ * @type {(entry: Entry) => Picture | null | undefined} */
+export const pictureOf = ({ picture }) =>
+  picture ? whenLoaded(picture, () => call("GET", picture)) : null;
+
+/** @type {(night: Night, names: Record<number, string | null>) => void} */
+export function giveNames(night, names) {
+  change(night, "names", { method: "PUT", route: "/games/{game}/names", body: { names } });
+}
+
+/** @type {(night: Night, kind: Kind, entry: Entry, body: object) => string} */
+export const changeEntry = (night, kind, { id, version }, body) =>
+  change(night, kind, { method: "PATCH", route: `/entries/${id}`, entry: id, version, body });
+
+/** @type {(night: Night, entry: Entry) => string} */
+export const deleteEntry = (night, { id, version }) =>
+  change(night, "removal", { method: "DELETE", route: `/entries/${id}`, entry: id, version });
+
+/** @type {Map<string, Editable>} */
+const editables = new Map();
+
+/** Returns an entry's sheet for the cards, always as the same object, or null if it has none.
+ * @type {(night: Night, entry: Entry) => Editable | null} */
+export function editableOf(night, entry) {
+  const correction = expected(night).findLast(
+    (each) => each.entry === entry.id && each.body?.sheet,
   );
-  const adopted = entries.map((entry) => {
-    const alike = [...free].filter((score) => standsFor(score, entry));
-    const known = alike.find((score) => score.player === entry.player) ?? alike[0];
-    if (known) free.delete(known);
-    return updated(live, known, entry);
+  /** @type {Sheet | null} */
+  const sheet = correction?.body.sheet ?? entry.sheet;
+  if (!sheet) return null;
+  const key = `${night.id} ${entry.id}`;
+  const scored = !unsent(night).some((each) => each.entry === entry.id && !each.refused);
+  const editable = Object.assign(editables.get(key) ?? {}, {
+    sheet,
+    original: entry.reading ?? entry.sheet ?? sheet,
+    scored,
+    failing: !scored && Boolean(night.trouble),
+    edit(/** @type {(sheet: Sheet) => unknown} */ alter) {
+      const copy = structuredClone(editable.sheet);
+      alter(copy);
+      changeEntry(night, "correction", entry, { sheet: copy });
+    },
   });
-  const kept = live.scores.filter((score) => score.unsaved || adopted.includes(score));
-  live.scores = [...new Set([...kept, ...adopted])];
-  live.applyRules();
-}
-
-/** An unsaved score outlives its game or its player, and is asked about again.
- * @type {(live: Live, score: Score) => void} */
-function rehome(live, score) {
-  const isHere = live.players.some(({ id }) => id === (score.player ?? score.wants));
-  if (!isHere) Object.assign(score, { player: undefined, wants: undefined });
-  if (gameIn(live.night, score.game)) return;
-  Object.assign(score, {
-    game: live.number,
-    player: undefined,
-    wants: undefined,
-    refused: undefined,
-  });
-}
-
-/** What tells one scan from another, and no correction changes. Empty for a sheet made by hand.
- * @type {(sheet?: Sheet | null) => string} */
-export const scanOf = (sheet) =>
-  sheet?.corners ? String([sheet.corners, Object.values(sheet.confidence)]) : "";
-
-/** A scanned sheet is known again whoever it has been moved to.
- * @type {(score: Score, entry: Entry) => boolean} */
-function standsFor(score, { sheet, player }) {
-  if (!sheet?.corners)
-    return (
-      score.player === player &&
-      !score.draft?.sheet.corners &&
-      Boolean(score.draft) === Boolean(sheet)
-    );
-  return scanOf(score.draft?.sheet) === scanOf(sheet);
-}
-
-/** @type {(live: Live, known: Score | undefined, entry: Entry) => Score} */
-function updated(live, known, { player, version, sheet, total, picture }) {
-  /** @type {Score} */
-  const score = known ?? { id: `${version}-${player}`, game: live.number };
-  const moved = score.player !== player && (!score.picture || score.picture.startsWith("api/"));
-  if (moved && picture && sheet?.corners) {
-    score.picture = `${live.path}${entryRoute({ game: live.number, player })}/picture?version=${version}`;
-  }
-  if (sheet && score.draft) {
-    if (score.version !== version) score.draft.history = []; // or Undo would undo another phone's work
-    score.draft.sheet = sheet;
-  } else if (sheet) score.draft = live.draftOf({ sheet });
-  else score.total = total;
-  return Object.assign(score, { player, version, sent: score.picture });
-}
-
-/** @type {(score: Score) => boolean} */
-export const isDue = (score) =>
-  Boolean(score.unsaved && score.player && !score.refused && !isUnread(score));
-
-/** Saves one score that is ready for it, and says whether to go on.
- * @param {Live} live */
-export async function saveNext(live) {
-  const score =
-    live.night && live.scores.find((each) => isDue(each) && (each.draft?.scored ?? true));
-  if (!score) return false;
-  try {
-    await matchGame(live, score);
-    await put(live, score);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    if (error.passing && error.status !== 507) return false; // the next poll tries again
-    const overtaken = (entryIn(live.night, score)?.version ?? 0) !== (score.version ?? 0);
-    if (overtaken) Object.assign(score, { wants: score.player, player: undefined });
-    else score.refused = error.message;
-    adopt(live);
-  }
-  live.save();
-  return true;
-}
-
-/** The first sheet decides whether a game is Qwixx or Qwinto.
- * @type {(live: Live, score: Score) => Promise<void>} */
-async function matchGame(live, { draft, game: number }) {
-  const game = gameIn(live.night, number);
-  const others = live.scores.filter(
-    (score) => score.game === number && score.draft && !score.unsaved,
-  );
-  if (!draft || !game || game.game === draft.sheet.game || others.length) return;
-  await live.send("PUT", `/games/${number}`, {
-    ...rulesOf(game),
-    game: draft.sheet.game,
-    version: game.version,
-  });
-}
-
-/** @type {(live: Live, score: Score) => Promise<void>} */
-async function put(live, score) {
-  const { game, player, version, total, picture: key } = score;
-  const sheet = score.draft?.sheet;
-  const picture = sheet && key !== score.sent ? await pictureOf(score) : undefined;
-  const content = sheet ? { sheet, picture } : { total };
-  await live.send("PUT", entryRoute({ game, player }), { version, ...content }, (night) => {
-    const stayed = live.scores.includes(score) && score.player === player && score.game === game;
-    const seated = stayed ? score : live.scoreOf(player ?? 0, game);
-    if (seated) seated.version = entryIn(night, { game, player })?.version;
-    if (seated !== score) return;
-    score.sent = key;
-    score.unsaved = score.draft?.sheet !== sheet || score.total !== total || score.picture !== key;
-  });
+  editables.set(key, editable);
+  return editable;
 }

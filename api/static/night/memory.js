@@ -1,80 +1,87 @@
-// The nights that this browser has joined. The server will not list them.
+// What this browser remembers of each night. A server lists no nights, so only a person forgets one.
 
-import { recall, store } from "../lib/storage.js";
-import { h } from "../lib/view.js";
-import { icon } from "../lib/widgets.js";
-import { listed, locale, shown, t, tn } from "../lib/words.js";
+import { dropLarge, recall, recallAll, store } from "../lib/storage.js";
 
-/** @import { Night } from "../lib/types.js" */
-/** @typedef {{id: string, started: string, names: string[], games?: number, winners?: string[],
- *   provisional?: boolean}} Remembered */
+/** @import { NightView, Rules, Standing } from "../lib/types.js" */
+/** @import { Seat } from "./seating.js" */
 
-const MOST_NIGHTS = 20;
+/**
+ * @typedef {object} Memory
+ * @property {string} id
+ * @property {string} [started]
+ * @property {number} [touched] When this browser last changed it.
+ * @property {boolean} [starting] Whether the back end has yet to hear of it.
+ * @property {number | string} [showing] A game's number, or the id of the change that starts it.
+ * @property {Omit<Standing, "rounds">[]} [players]
+ * @property {string[]} [winners]
+ * @property {boolean} [provisional]
+ * @property {boolean} [watching]
+ * @property {number} [games] How many have a score.
+ * @property {Seat[]} [seats] Where everyone sat when that was last known.
+ */
 
-/** @type {() => Remembered[]} */
-const remembered = () => recall("nights") ?? [];
-/** @type {(id: string) => Remembered[]} */
-const apartFrom = (id) => remembered().filter((night) => night.id !== id);
+const EVENING_MILLISECONDS = 12 * 3600_000;
 
-/** @param {Night} night */
-export function remember({ id, started, players, games, winners, provisional }) {
-  const night = {
-    id,
-    started,
-    provisional,
-    names: players.map((player) => player.name),
-    games: games.filter((game) => game.entries.length).length,
-    winners: players.filter((player) => winners.includes(player.id)).map((player) => player.name),
-  };
-  store("nights", [night, ...apartFrom(id)]);
-  for (const old of remembered().slice(MOST_NIGHTS)) forget(old.id);
-}
+/** @type {(id: string) => Memory} */
+export const memoryOf = (id) => recall(`night ${id}`) ?? { id };
+
+/** @type {(id: string, news: Partial<Memory>) => void} */
+export const remember = (id, news) => store(`night ${id}`, { ...memoryOf(id), ...news });
+
+/** @param {NightView} view */
+export const summaryOf = ({ started, players, games, winners, provisional, watching }) => ({
+  started,
+  provisional,
+  watching,
+  starting: undefined,
+  players: players.map(({ rounds: _, ...player }) => player),
+  winners: players.filter(({ id }) => winners.includes(id)).map(({ name }) => name),
+  games: games.filter((game) => game.entries.length).length,
+});
 
 /** @param {string} id */
 export function forget(id) {
-  store("nights", apartFrom(id));
-  store(`table #/night/${id}`, null);
-  store(`uploads #/night/${id}`, null);
+  for (const { id: change } of recallAll(`outbox ${id} `)) store(`outbox ${id} ${change}`, null);
+  for (const kind of ["night", "undo"]) store(`${kind} ${id}`, null);
+  dropLarge(`${id} `);
 }
 
-export const rememberedNames = () => [...new Set(remembered().flatMap((night) => night.names))];
+/** @type {(night: Memory) => number} */
+const lastPlayed = ({ started, touched = 0 }) => Math.max(Date.parse(started ?? "") || 0, touched);
 
-/** @param {string} started */
-export const timeOf = (started) =>
-  new Date(started).toLocaleString(locale(), {
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-    hour: "numeric",
-    minute: "2-digit",
-  });
+/** Returns the nights, the last played first.
+ * @type {() => Memory[]} */
+export const knownNights = () => recallAll("night ").sort((a, b) => lastPlayed(b) - lastPlayed(a));
 
-/** @param {Remembered} night */
-function summary({ games, winners = [], provisional }) {
-  if (!games) return games === 0 && t("No scores yet");
-  const names = listed(winners.map(shown));
-  const result = provisional ? t("Ahead: {names}", { names }) : t("Won by {names}", { names });
-  return [tn("{count} game", "{count} games", games), winners.length > 0 && ` · ${result}`];
-}
+/** Returns those that this browser took part in: a watch link's night may be among them already. */
+export const ownNights = () => knownNights().filter((night) => !night.watching);
 
-export function rememberedNights() {
-  const rows = remembered()
-    .sort((a, b) => b.started.localeCompare(a.started))
-    .map((night) =>
-      h(
-        "a",
-        { class: "row", key: night.id, href: `#/night/${night.id}` },
-        h(
-          "span",
-          { class: "who" },
-          h("span", {}, timeOf(night.started)),
-          h("small", {}, summary(night)),
-          h("small", {}, listed(night.names.map(shown))),
-        ),
-        icon("next"),
-      ),
-    );
-  return (
-    rows.length > 0 && h("section", { class: "card nights" }, h("h2", {}, t("Your nights")), rows)
-  );
+/** @type {(night: Memory) => boolean} */
+export const isTonight = (night) => Date.now() - lastPlayed(night) < EVENING_MILLISECONDS;
+
+/** Returns the rules by which a new night starts.
+ * @type {() => Rules} */
+export const usualRules = () =>
+  recall("rules") ?? { game: "qwixx", scoring: "official", skip_penalty: 0 };
+
+/** @type {(name: string) => string} */
+export const nameKey = (name) => name.normalize("NFC").trim().toLowerCase();
+
+/** Returns each player's record over all the nights, most wins first. */
+export function allTimeRecords() {
+  /** @type {Map<string, {name: string, games: number, wins: number, total: number, best: number}>} */
+  const records = new Map();
+  for (const player of ownNights().flatMap((night) => night.players ?? [])) {
+    if (player.best === null) continue;
+    const { name, best } = player;
+    const sum = records.get(nameKey(name)) ?? { name, games: 0, wins: 0, total: 0, best };
+    records.set(nameKey(name), {
+      name: sum.name,
+      games: sum.games + player.games,
+      wins: sum.wins + player.wins,
+      total: sum.total + player.total,
+      best: Math.max(sum.best, best),
+    });
+  }
+  return [...records.values()].sort((a, b) => b.wins - a.wins || b.total - a.total);
 }

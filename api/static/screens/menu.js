@@ -1,0 +1,164 @@
+// The menu: all that an evening can do without.
+
+import { wholeNumber } from "../cards/entry.js";
+import { loadPads, scoringName } from "../cards/pads.js";
+import * as host from "../lib/host.js";
+import { call, request } from "../lib/server.js";
+import { newId, store } from "../lib/storage.js";
+import { h } from "../lib/view.js";
+import { button, dialog, field, menuRow, select } from "../lib/widgets.js";
+import { LANGUAGES, language, loadWords, t } from "../lib/words.js";
+import { change, startGame } from "../night/changes.js";
+import { forget, knownNights, usualRules } from "../night/memory.js";
+import { nightAt, startNight } from "../night/night.js";
+import { addSheetButton } from "./camera.js";
+import { exportScores, printSheets } from "./downloads.js";
+import { askLinks, invite, keepNights } from "./links.js";
+import { editPlayers } from "./players.js";
+import { go } from "./routes.js";
+import { confirmForGood } from "./unsent.js";
+
+/** @import { NightView, Rules } from "../lib/types.js" */
+/** @import { View } from "../lib/view.js" */
+/** @import { Night } from "../night/night.js" */
+/** @typedef {(label: string, action: () => unknown, detail?: string) => View} Row */
+
+/** @param {Night} [night] */
+export function openMenu(night) {
+  dialog(t("Menu"), (close) => {
+    /** @type {Row} */
+    const row = (label, action, detail) =>
+      menuRow(
+        label,
+        () => {
+          close();
+          return action();
+        },
+        detail,
+      );
+    const inviteToNewNight = () => {
+      const fresh = startNight();
+      go(fresh.address);
+      invite(fresh);
+    };
+    const rules = night?.game ?? usualRules();
+    return [
+      night?.view && nightRows(night, night.view, row),
+      host.hasServer &&
+        !night && [
+          row(t("Invite"), inviteToNewNight, t("Several games, on everyone's phone")),
+          row(t("Open a link"), askLinks),
+          knownNights().length > 0 && row(t("Keep your nights"), keepNights),
+        ],
+      row(t("Scoring"), () => editScoring(night), `Qwinto: ${scoringName(rules)}`),
+      row(t("Print sheets"), printSheets, t("For when the pad runs out")),
+      host.menu(close),
+      field(
+        t("Language"),
+        select(Object.entries(LANGUAGES), language, (code) => speak(code, night)),
+      ),
+    ];
+  });
+}
+
+/** @type {(night: Night, view: NightView, row: Row) => View} */
+function nightRows(night, view, row) {
+  const { game } = night;
+  const headers = { "Idempotency-Key": newId() };
+  const playAgain = async () =>
+    go(nightAt((await request("POST", `${night.path}/next`, { headers })).json.id).address);
+  const deleteGame = () =>
+    change(night, "deletion", { method: "DELETE", route: "/games/{game}", version: game?.version });
+  const deleteNight = () =>
+    confirmForGood(t("Delete night"), t("Delete this night for everyone?"), async () => {
+      await call("DELETE", night.path);
+      forget(night.id);
+      night.reset();
+      go("#/");
+    });
+  /** @type {(title: string, rows: (close: () => void) => View) => View} */
+  const submenu = (title, rows) => row(title, () => dialog(title, rows));
+  /** @type {(close: () => void, label: string, action: () => unknown) => View} */
+  const action = (close, label, run) =>
+    button(
+      label,
+      () => {
+        close();
+        return run();
+      },
+      { class: "wide" },
+    );
+  return [
+    host.hasServer && row(t("Invite"), () => invite(night), t("Other phones, or a television")),
+    row(t("Players"), () => editPlayers(night)),
+    game &&
+      submenu(t("This game"), (close) => [
+        addSheetButton(night),
+        view.games.length > 1 && action(close, t("Delete this game"), deleteGame),
+      ]),
+    submenu(t("This night"), (close) => [
+      action(close, t("Start a game at another table"), () => startGame(night, { players: [] })),
+      action(close, t("Export CSV"), () => exportScores(night, view.started)),
+      action(close, t("New night, same players"), playAgain),
+      action(close, t("Delete night"), deleteNight),
+    ]),
+  ];
+}
+
+/** @type {(code: string, night?: Night) => Promise<void>} */
+async function speak(code, night) {
+  await loadWords(code);
+  store("language", code);
+  await Promise.all([loadPads(), night?.refresh()]);
+}
+
+/** Changes the rules of the game that is showing, and of the nights that start from now on.
+ * @type {(night: Night | undefined, news: Partial<Rules>) => void} */
+export function setRules(night, news) {
+  const { game, scoring, skip_penalty } = { ...(night?.game ?? usualRules()), ...news };
+  store("rules", { ...usualRules(), scoring, skip_penalty });
+  if (!night?.game) return;
+  const [body, { version }] = [{ game, scoring, skip_penalty }, night.game];
+  change(night, "scoring", { method: "PUT", route: "/games/{game}", version, body });
+}
+
+/** @param {Night} [night] */
+function editScoring(night) {
+  const onchange = (/** @type {any} */ { target }) =>
+    setRules(night, { skip_penalty: wholeNumber(target.value || "0", 0, 99) });
+  dialog(t("Scoring"), () => {
+    const { scoring, skip_penalty } = night?.game ?? usualRules();
+    return [
+      field(
+        t("Qwinto scoring"),
+        select(
+          [
+            ["official", t("Official")],
+            ["highest", t("Simplified: highest number")],
+          ],
+          scoring,
+          (chosen) => setRules(night, { scoring: chosen }),
+        ),
+      ),
+      scoring === "highest" &&
+        field(
+          t("Points off for a skipped cell"),
+          h("input", { inputmode: "numeric", value: skip_penalty, onchange }),
+        ),
+      night?.view &&
+        field(
+          t("The night is won by"),
+          select(
+            [
+              ["total", t("The highest total")],
+              ["wins", t("The most wins")],
+              ["average", t("The best average")],
+            ],
+            night.view.rank_by,
+            (rank_by) =>
+              change(night, "scoring", { method: "PUT", route: "/ranking", body: { rank_by } }),
+          ),
+        ),
+    ];
+  });
+}

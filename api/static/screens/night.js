@@ -1,0 +1,77 @@
+// A night: the game that is showing, with what it asks, and below it all the games.
+
+import { findingView } from "../cards/findings.js";
+import { h } from "../lib/view.js";
+import { button, buttons, icon } from "../lib/widgets.js";
+import { capitalised, t } from "../lib/words.js";
+import { startGame } from "../night/changes.js";
+import { unsent } from "../night/outbox.js";
+import { isOver, playOn } from "./camera.js";
+import { frame, homeLink } from "./frame.js";
+import { nightSoFar } from "./games.js";
+import { namingCard } from "./naming.js";
+import { tablePhotos } from "./photo.js";
+import { nextQuestion } from "./questions.js";
+import { resultCard } from "./result.js";
+import { sharePicture } from "./share.js";
+import { outboxCards, troubleCard } from "./unsent.js";
+
+/** @import { Game } from "../lib/types.js" */
+/** @import { View } from "../lib/view.js" */
+/** @import { Night } from "../night/night.js" */
+
+/** @param {Night} night */
+export function nightScreen(night) {
+  const { game, view } = night;
+  const kind = game?.entries.some(({ capture, total }) => capture && total !== null) && game.game;
+  const title = [night.titleOf(game), kind && h("small", {}, capitalised(kind))];
+  const isIdle = !game?.entries.length && !unsent(night).some(({ file }) => file !== undefined);
+  return frame(
+    { night, bar: [homeLink(), h("h1", { class: "title" }, view ? title : "rollscan")] },
+    troubleCard(night),
+    view?.next_night &&
+      h(
+        "a",
+        { class: "button wide", href: `#/night/${view.next_night}` },
+        t("Join the next night"),
+      ),
+    isOver(night) && button(t("Go on with this night"), () => playOn(night), { class: "wide" }),
+    outboxCards(night),
+    game?.entries.length ? gameView(night, game) : isIdle && view && emptyGame(night),
+    view && nightSoFar(night, view),
+  );
+}
+
+/** @type {(night: Night, game: Game) => View} */
+function gameView(night, game) {
+  const question = nextQuestion(night, game);
+  const naming = !question && namingCard(night, game);
+  const next = () => {
+    startGame(night);
+    scrollTo(0, 0);
+  };
+  return h(
+    "section",
+    { class: "game", key: game.number },
+    question && h("div", { class: "prompt" }, question.view),
+    resultCard(night, game),
+    game.findings?.map((finding) => findingView(finding)),
+    naming || tablePhotos(night, game, { current: question?.entry }),
+    buttons(
+      game.winning_entries.length > 0 &&
+        button([icon("share"), t("Share")], () => sharePicture(night, game), { key: "share" }),
+      !isOver(night) && button([t("Next game"), icon("next")], next, { key: "next" }),
+    ),
+  );
+}
+
+/** @type {(night: Night) => View} */
+const emptyGame = (night) =>
+  h(
+    "section",
+    { class: "welcome" },
+    h("img", { src: "static/welcome.svg", alt: "", width: 210, height: 112 }),
+    night.games.length || typeof night.showing === "string"
+      ? h("p", {}, t("When the game is over, take a photo of the sheets."))
+      : button(t("Next game"), () => startGame(night)),
+  );

@@ -1,0 +1,123 @@
+// What a game needs to know before it has a final winner, one question at a time.
+
+import { questionsOf } from "../cards/marks.js";
+import { sheetPart, viewport } from "../cards/picture.js";
+import { questionCard } from "../cards/question-card.js";
+import { h } from "../lib/view.js";
+import { button, buttons } from "../lib/widgets.js";
+import { listed, t } from "../lib/words.js";
+import { change } from "../night/changes.js";
+import { deleteEntry, editableOf, figureOf, pictureOf, titleOf } from "../night/entries.js";
+import { expected } from "../night/outbox.js";
+import { retakeButton } from "./camera.js";
+import { openEntry } from "./routes.js";
+import { askTotal } from "./totals.js";
+
+/** @import { Entry, Game } from "../lib/types.js" */
+/** @import { View } from "../lib/view.js" */
+/** @import { Night } from "../night/night.js" */
+
+/** @type {(key: string, ...content: View[]) => View} */
+const card = (key, ...content) =>
+  h("section", { class: `question ${key}`, tabindex: -1, "data-resume": true }, content);
+
+/** Leaves out those whose answer is in the outbox.
+ * @type {(night: Night, game: Game) => {entry?: Entry, view: View} | undefined} */
+export function nextQuestion(night, game) {
+  const waiting = expected(night);
+  const capture = game.questions.find(
+    (id) => !waiting.some(({ route }) => route === answerRoute(id)),
+  );
+  if (capture !== undefined) return { view: whichGameCard(night, game, capture) };
+  const untouched = game.entries.filter(
+    ({ id }) => !waiting.some(({ entry, body }) => entry === id || body?.retake === id),
+  );
+  // Of two that look alike, the later one is asked about, as it is the one that would go.
+  const repeat = untouched.find(
+    ({ id, repeats }) =>
+      repeats && (repeats < id || !game.entries.some((each) => each.id === repeats)),
+  );
+  if (repeat) return { entry: repeat, view: repeatCard(night, repeat) };
+  const unread = untouched.find(({ problem }) => problem);
+  if (unread) return { entry: unread, view: unreadCard(night, unread) };
+  for (const entry of game.entries) {
+    const editable = editableOf(night, entry);
+    if (!editable || !questionsOf(editable.sheet).length) continue;
+    const options = {
+      title: titleOf(night, entry),
+      retake: retakeButton(night, entry),
+      onopen: () => openEntry(night, entry.id),
+    };
+    return { entry, view: questionCard(editable, pictureOf(entry) ?? null, options) };
+  }
+}
+
+/** @type {(capture: number) => string} */
+const answerRoute = (capture) => `/captures/${capture}/answer`;
+
+/** @type {(night: Night, game: Game, capture: number) => View} */
+function whichGameCard(night, game, capture) {
+  const totals = listed(game.entries.filter((each) => each.capture === capture).map(figureOf));
+  const answer = (/** @type {string} */ which) => () =>
+    change(night, "answer", { method: "POST", route: answerRoute(capture), body: { game: which } });
+  return card(
+    "which-game",
+    h("h2", {}, t("Same game or next game?")),
+    h("p", {}, t("The new photo has {totals}.", { totals })),
+    buttons(
+      button(t("Same game"), answer("same"), { "aria-keyshortcuts": 1 }),
+      button(t("Next game"), answer("next"), { "aria-keyshortcuts": 2 }),
+    ),
+  );
+}
+
+/** @type {(entry?: Entry) => View} */
+export function sheetPicture(entry) {
+  const picture = entry && pictureOf(entry);
+  return picture && viewport(picture, sheetPart(picture));
+}
+
+/** @type {(night: Night, entry: Entry) => View} */
+function repeatCard(night, entry) {
+  const other = night.entryAt(entry.repeats);
+  const home = night.games.find(({ entries }) => other && entries.includes(other));
+  const route = `/entries/${entry.id}/repeat`;
+  const answer = (/** @type {boolean} */ same) => () =>
+    change(night, "answer", { method: "POST", route, entry: entry.id, body: { same } });
+  const caption = (/** @type {Entry} */ each) =>
+    [
+      each === other && home !== night.game && night.titleOf(home),
+      titleOf(night, each),
+      figureOf(each),
+    ]
+      .filter(Boolean)
+      .join(" · ");
+  return card(
+    "repeat",
+    h("h2", {}, t("Is this one sheet, photographed twice?")),
+    h(
+      "div",
+      { class: "pair" },
+      [other, entry].map(
+        (each) => each && h("div", {}, sheetPicture(each), h("small", {}, caption(each))),
+      ),
+    ),
+    buttons(
+      button(t("Count it once"), answer(true), { "aria-keyshortcuts": 1 }),
+      button(t("They are two sheets"), answer(false), { "aria-keyshortcuts": 2 }),
+    ),
+  );
+}
+
+/** @type {(night: Night, entry: Entry) => View} */
+export const unreadCard = (night, entry) =>
+  card(
+    "unread",
+    h("p", { class: "eyebrow" }, titleOf(night, entry), " · ", t("Not read")),
+    h("p", {}, entry.problem?.message),
+    buttons(
+      entry.problem?.code !== "unsupported-sheet" && retakeButton(night, entry),
+      button(t("Enter it by hand"), () => askTotal(night, entry)),
+      button(t("Remove"), () => deleteEntry(night, entry)),
+    ),
+  );

@@ -1,0 +1,203 @@
+// Scores without a photo: everyone's totals on one keypad, or marks tapped into a blank grid.
+
+import { signedField, wholeNumber } from "../cards/entry.js";
+import { padOf, pads } from "../cards/pads.js";
+import { Refusal } from "../lib/server.js";
+import { classes, h } from "../lib/view.js";
+import {
+  button,
+  buttons,
+  dialog,
+  field,
+  form,
+  icon,
+  select,
+  submitButton,
+} from "../lib/widgets.js";
+import { t } from "../lib/words.js";
+import { change, startGame, whenDone } from "../night/changes.js";
+import { changeEntry, ownerOf, titleOf } from "../night/entries.js";
+import { ownNights, usualRules } from "../night/memory.js";
+import { startNight } from "../night/night.js";
+import { checkedName, nameInput, nameList } from "./naming.js";
+import { go, openEntry, route } from "./routes.js";
+
+/** @import { Entry, Sheet } from "../lib/types.js" */
+/** @import { View } from "../lib/view.js" */
+/** @import { Night } from "../night/night.js" */
+
+const MOST_PREFILLED = 8;
+
+/** Returns the names that the keypad starts with.
+ * @type {(night?: Night) => string[]} */
+function likelyPlayers(night) {
+  const game = night?.game ?? night?.games.at(-1);
+  if (night && game?.missing.length) return game.missing.map((id) => night.nameOf(id) ?? "");
+  const owners = (night && game?.entries.flatMap((entry) => ownerOf(night, entry) ?? [])) ?? [];
+  if (game?.entries.length) return game.entries.length > 1 || !night?.game ? owners : [];
+  const last = ownNights().find(({ players }) => players?.length)?.players ?? [];
+  return last.length > MOST_PREFILLED ? [] : last.map(({ name }) => name);
+}
+
+/** @type {(night: Night | undefined, entries: object[]) => string} */
+function addEntries(night, entries) {
+  const to = night ?? startNight();
+  if (route().night !== to) go(to.address);
+  return change(to, "totals", {
+    method: "POST",
+    route: "/games/{game}/entries",
+    body: { entries },
+  });
+}
+
+/** Opens the keypad. Without a night, saving starts one.
+ * @param {Night} [night] */
+export function askTotals(night) {
+  const rows = likelyPlayers(night).map((name) => ({ name, total: "" }));
+  const game = night?.game;
+  const isFull = game && game.entries.length > 1 && !game.awaited;
+  let at = 0;
+
+  const press = (/** @type {(total: string) => string} */ edit) => () => {
+    rows[at].total = edit(rows[at].total);
+  };
+  /** @type {(label: View, action: () => void, key: string, name?: string) => View} */
+  const key = (label, action, key, name) =>
+    button(label, action, {
+      key,
+      "data-repeat": true,
+      "aria-keyshortcuts": key,
+      "aria-label": name,
+    });
+  const digit = (/** @type {number} */ n) =>
+    key(
+      `${n}`,
+      press((total) => (/\d{3}/.test(total) ? total : total + n)),
+      `${n}`,
+    );
+  const flip = press((total) => (total.startsWith("-") ? total.slice(1) : `-${total}`));
+  const down = () => {
+    at = (at + 1) % rows.length;
+    document.querySelectorAll(".totals .inline")[at]?.scrollIntoView({ block: "nearest" });
+  };
+  /** @type {(row: {name: string, total: string}, i: number) => View} */
+  const rowView = (row, i) =>
+    h(
+      "div",
+      { class: "inline", key: i },
+      nameInput({
+        value: row.name,
+        placeholder: t("Name (optional)"),
+        oninput: (/** @type {any} */ { target }) => Object.assign(row, { name: target.value }),
+      }),
+      button(row.total.replace("-", "−"), () => (at = i), {
+        key: "total",
+        class: classes("typed", i === at && "current"),
+        "aria-label": `${t("Total")} ${row.name || i + 1}: ${row.total}`,
+      }),
+    );
+
+  dialog(t("Totals"), (close) => {
+    if (rows.length < 2) rows.push({ name: "", total: "" });
+    if (rows.length < 2 || rows.at(-1)?.total || rows.at(-1)?.name)
+      rows.push({ name: "", total: "" });
+    const save = (asNextGame = false) => {
+      const entries = rows
+        .filter(({ total }) => total)
+        .map(({ name, total }) => ({
+          name: name.trim() ? checkedName(name) : undefined,
+          total: wholeNumber(total),
+        }));
+      if (!entries.length) throw new Refusal(t("Type a total."));
+      close();
+      if (night && asNextGame) startGame(night);
+      addEntries(night, entries);
+    };
+    const byHand = () => {
+      close();
+      const name = (!isFull && rows[at].name.trim()) || undefined;
+      askPad(night, (sheet) =>
+        whenDone(addEntries(night, [{ name, sheet }]), ({ added }) => {
+          const { night: open } = route();
+          if (open) openEntry(open, added[0]);
+        }),
+      );
+    };
+    return [
+      h("div", { class: "totals" }, rows.map(rowView), nameList(night)),
+      h(
+        "div",
+        { class: "digits" },
+        [1, 2, 3].map(digit),
+        key(
+          icon("erase"),
+          press((total) => total.slice(0, -1)),
+          "Backspace",
+          t("Erase"),
+        ),
+        [4, 5, 6].map(digit),
+        key("−", flip, "-", t("Change the sign")),
+        [7, 8, 9].map(digit),
+        key(t("Next"), down, "ArrowDown"),
+        digit(0),
+      ),
+      buttons(
+        isFull && button(t("Add to this game"), () => save()),
+        button(isFull ? t("Save as the next game") : t("Save"), () => save(isFull), {
+          class: "primary",
+        }),
+      ),
+      button(t("Tap in the marks"), byHand, { class: "wide quiet" }),
+    ];
+  });
+}
+
+/** Asks which kind of sheet is to be tapped in, and gives `use` a blank one.
+ * @type {(night: Night | undefined, use: (sheet: Sheet) => unknown) => void} */
+function askPad(night, use) {
+  const { game } = night?.game ?? usualRules();
+  const neighbour = night?.game?.entries.find(({ sheet }) => sheet)?.sheet;
+  let pad = neighbour ? padOf(neighbour) : (pads.find((each) => each.game === game) ?? pads[0]);
+  const choose = (/** @type {string} */ index) => {
+    pad = pads[Number(index)];
+  };
+  dialog(t("Tap in the marks"), (close) => {
+    const start = () => {
+      close();
+      use(pad.blank);
+    };
+    return [
+      field(
+        t("Sheet"),
+        select(
+          pads.map(({ title }, i) => [i, title]),
+          pads.indexOf(pad),
+          choose,
+        ),
+      ),
+      buttons(button(t("Open a blank sheet"), start, { class: "primary" })),
+    ];
+  });
+}
+
+/** Asks for the total of one entry that has no sheet.
+ * @type {(night: Night, entry: Entry) => void} */
+export function askTotal(night, entry) {
+  dialog(titleOf(night, entry), (close) => {
+    const save = (/** @type {Record<string, string>} */ { number }) => {
+      changeEntry(night, "totals", entry, { total: wholeNumber(number) });
+      close();
+    };
+    const byHand = () => {
+      close();
+      askPad(night, (sheet) => {
+        changeEntry(night, "correction", entry, { sheet });
+        if (!route().entry) openEntry(night, entry.id);
+      });
+    };
+    return [
+      form(save, signedField(t("Total"), entry.total), buttons(submitButton(t("Save")))),
+      button(t("Tap in the marks"), byHand, { class: "wide quiet" }),
+    ];
+  });
+}

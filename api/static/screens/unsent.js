@@ -1,0 +1,116 @@
+// What has not reached the back end: photos on their way, refused changes, and a night out of reach.
+
+import { hasServer } from "../lib/host.js";
+import { h } from "../lib/view.js";
+import { button, buttons, dialog } from "../lib/widgets.js";
+import { listed, signed, t, tn } from "../lib/words.js";
+import { addPhotos, takeBack } from "../night/changes.js";
+import { forget } from "../night/memory.js";
+import { startNight } from "../night/night.js";
+import { contentOf, expected, isAtRisk, retry, unsent, withdraw } from "../night/outbox.js";
+import { go } from "./routes.js";
+
+/** @import { View } from "../lib/view.js" */
+/** @import { Night } from "../night/night.js" */
+/** @import { Change } from "../night/outbox.js" */
+
+/** @type {(...content: View[]) => View} */
+const warning = (...content) => h("div", { class: "finding review", role: "alert" }, content);
+
+/** @param {Night} night */
+export function troubleCard(night) {
+  const { trouble } = night;
+  const waiting = unsent(night).length;
+  const kept =
+    waiting > 0 &&
+    tn("{count} change is not saved yet.", "{count} changes are not saved yet.", waiting);
+  if (trouble?.status === 404) return missingCard(night, kept);
+  const message = hasServer && !trouble?.status ? t("Waiting for the server.") : trouble?.message;
+  return [
+    trouble && warning(h("p", {}, message, " ", kept)),
+    isAtRisk(night) &&
+      warning(h("p", {}, t("This browser will not keep unsaved sheets. Leave the page open."))),
+  ];
+}
+
+/** The night may only be out of sight, as on a server that was started on another folder.
+ * @type {(night: Night, kept: View) => View} */
+function missingCard(night, kept) {
+  const photos = expected(night).filter(({ file }) => file !== undefined);
+  async function rescue() {
+    const contents = await Promise.all(photos.map(({ id }) => contentOf(night, id)));
+    const fresh = startNight();
+    addPhotos(
+      fresh,
+      contents.flatMap((content) => content ?? []),
+    );
+    for (const { id } of photos) withdraw(night, id);
+    go(fresh.address);
+  }
+  const confirm = () =>
+    confirmForGood(t("Forget this night"), kept, () => {
+      forget(night.id);
+      go("#/");
+    });
+  return warning(
+    h("h2", {}, t("This night was not found")),
+    h(
+      "p",
+      {},
+      t(
+        "It may be deleted, or be on another server. This browser keeps its link, and keeps trying.",
+      ),
+      " ",
+      kept,
+    ),
+    buttons(
+      photos.length > 0 && button(t("Put the photos in a new night"), rescue),
+      button(t("Forget this night"), confirm),
+    ),
+  );
+}
+
+/** Asks before doing what Undo cannot take back.
+ * @type {(label: string, detail: View, action: () => unknown) => void} */
+export function confirmForGood(label, detail, action) {
+  dialog(label, (close) => [
+    h("p", {}, detail, " ", t("This cannot be undone.")),
+    buttons(button(t("Cancel"), close), button(label, action, { class: "danger" })),
+  ]);
+}
+
+/** @type {(change: Change) => string} */
+function contentInWords({ file, body }) {
+  /** @type {{name?: string, total?: number}[]} */
+  const typed = body?.entries ?? [];
+  const totals = typed.map(({ name, total }) => [name, signed(total ?? 0)].join(" ").trim());
+  return file ?? listed(totals);
+}
+
+/** @param {Night} night */
+export function outboxCards(night) {
+  const photos = expected(night).filter(({ file }) => file !== undefined);
+  const refused = unsent(night).filter((change) => change.refused);
+  return [
+    refused.map((change) =>
+      h(
+        "div",
+        { class: "finding review refused", key: change.id, role: "alert" },
+        h("p", {}, change.refused, h("small", {}, h("bdi", {}, contentInWords(change)))),
+        buttons(
+          button(t("Try again"), () => retry(night, change), { class: "primary" }),
+          button(change.undoes ? t("Close") : t("Discard"), () => takeBack(night, change.id)),
+        ),
+      ),
+    ),
+    photos.map(({ id }) =>
+      h(
+        "div",
+        { class: "card sending", key: id, role: "status" },
+        h("img", { src: "static/icon.svg", alt: "", class: night.trouble ? "" : "rolling" }),
+        h("p", { class: "who" }, night.trouble ? t("The photo is waiting.") : t("Reading…")),
+        button(t("Cancel"), () => takeBack(night, id)),
+      ),
+    ),
+  ];
+}
