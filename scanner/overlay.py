@@ -29,17 +29,20 @@ def picture(sighting: Sighting, sheet: ScoredSheet, style: str) -> Picture:
 
 def overview(photo: Photo, result: Result) -> bytes:
     """Returns the photo as a JPEG, with its sheets outlined and numbered."""
+    from scanner.annotate import outlined  # needs OpenCV, which a browser lacks
+
     full = photo.at_least(0)
     image = resized(full, OVERVIEW_SIDE / max(full.shape))
     outlines = [(s.corners, f"{i}", COLOURS[s.status]) for i, s in enumerate(result.sheets, 1)]
     outlines += [(unread.corners, "not read", COLOURS["impossible"]) for unread in result.unread]
     scaled = [(np.array(c) * image.shape[1] / photo.width, text, rgb) for c, text, rgb in outlines]
-    return ops.jpeg(ops.outlined(image, scaled))
+    return ops.jpeg(outlined(image, scaled))
 
 
 def _brightened(flat: Image) -> Image:
     """A dim photo is read as it is, but people need more light."""
     height, width = flat.shape[:2]
-    white = np.percentile(flat[height // 5 : -height // 5 : 4, width // 5 : -width // 5 : 4], 97)
+    middle = flat[height // 5 : -height // 5 : 4, width // 5 : -width // 5 : 4]
+    white = np.searchsorted(np.bincount(middle.ravel()).cumsum(), 0.97 * middle.size)
     gain = float(np.clip(240 / (white + 1), 1, 4))
     return np.asarray(ops.brighten(flat[None], [gain])[0])

@@ -63,7 +63,13 @@ def printable_pdf(
         )
         canvas.scale(pitch, -pitch)
         canvas.translate(-LEFT - sheet.width / 2, -TOP - sheet.height / 2)
-        BlankSheet(canvas, _further(layout, index), ink_saver).draw(LUCKY_NUMBERS[index])
+        # Sheets that are alike are stored once: a phone downloads every kind of page.
+        form = f"sheet{index if sheet.variant.zigzags or sheet.variant.lucky_numbers else 0}"
+        if not canvas.hasForm(form):
+            canvas.beginForm(form, LEFT - 1, TOP - 1, sheet.width + 1, sheet.height + 1)
+            BlankSheet(canvas, _further(layout, index), ink_saver).draw(LUCKY_NUMBERS[index])
+            canvas.endForm()
+        canvas.doForm(form)
         canvas.restoreState()
     canvas.save()
     return file.getvalue()

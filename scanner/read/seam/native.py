@@ -15,7 +15,6 @@ from scanner import SIGNATURE
 
 Array = NDArray[Any]
 Colour = tuple[int, int, int]
-FONT = cv2.FONT_HERSHEY_SIMPLEX
 _INVERSE = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
@@ -119,16 +118,6 @@ def inside(outline: Array, points: Array) -> Array:
     return np.array([cv2.pointPolygonTest(corners, p, False) >= 0 for p in points.tolist()], bool)
 
 
-def outlined(image: Array, outlines: Iterable[tuple[Array, str, Colour]]) -> Array:
-    """Returns a copy with each (corners, 2) outline drawn, and its label in the middle."""
-    image = image.copy()
-    for corners, label, colour in outlines:
-        points = corners.astype(np.int32)
-        cv2.polylines(image, [points], True, colour, 3, cv2.LINE_AA)
-        draw_label(image, label, tuple(points.mean(axis=0)), colour, 1.8)
-    return image
-
-
 def jpeg(image: Array) -> bytes:
     """Encodes the image for people to look at."""
     from PIL import Image  # a photo that is only scored is spared the import
@@ -136,15 +125,3 @@ def jpeg(image: Array) -> bytes:
     file = io.BytesIO()
     Image.fromarray(image).save(file, "JPEG", quality=80, comment=SIGNATURE)
     return file.getvalue()
-
-
-def draw_label(
-    image: Array, text: str, centre: tuple[float, ...], colour: Colour, size: float
-) -> None:
-    """Writes white text on a coloured ground. It has no twin: only the command annotates."""
-    thickness, margin = 1 + round(size), round(size * 6)
-    (width, height), _ = cv2.getTextSize(text, FONT, size, thickness)
-    left, base = round(centre[0] - width / 2), round(centre[1] + height / 2)
-    corners = (left - margin, base - height - margin // 2), (left + width + margin, base + margin)
-    cv2.rectangle(image, *corners, colour, cv2.FILLED)
-    cv2.putText(image, text, (left, base), FONT, size, (255, 255, 255), thickness, cv2.LINE_AA)

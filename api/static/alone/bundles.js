@@ -1,0 +1,56 @@
+// Downloads the app's bundles piece by piece, keeps the pieces, and unpacks them.
+// `scanner/site/bundles.py` writes them.
+
+/**
+ * @typedef {Record<string, number>} Pieces Each piece's path and its size, in order.
+ * @typedef {{version: string, id: string, packages: Record<string, string>,
+ *   bundles: Record<string, Pieces>}} Release
+ * @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files
+ */
+
+/** The site's own folder. Other sites may share its origin, so all that we store is named by it. */
+export const HOME = new URL("../../", import.meta.url).href;
+export const PIECES = `${HOME} pieces`;
+const STALLED_MILLISECONDS = 90_000;
+
+/** Fetches one piece, checks it, and keeps it. @param {string} path */
+export async function download(path) {
+  const signal = AbortSignal.timeout(STALLED_MILLISECONDS);
+  const bytes = await (await fetch(HOME + path, { signal, cache: "no-store" })).arrayBuffer();
+  if (path !== `pieces/${await sha256(bytes)}.bin`) throw new Error(`${path} is missing or damaged.`);
+  await (await caches.open(PIECES)).put(HOME + path, new Response(bytes));
+}
+
+/** @param {ArrayBuffer} bytes */
+export async function sha256(bytes) {
+  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** Lists those of a release's pieces that are not kept yet, each with its size.
+ * @param {Release} release */
+export async function missing(release) {
+  const kept = new Set((await (await caches.open(PIECES)).keys()).map(({ url }) => url));
+  const all = Object.values(release.bundles).flatMap((pieces) => Object.entries(pieces));
+  return all.filter(([path]) => !kept.has(HOME + path));
+}
+
+/** Gives the files of a bundle that has been downloaded.
+ * @type {(pieces: Pieces) => Promise<Files>} */
+export async function unpack(pieces) {
+  const cache = await caches.open(PIECES);
+  const read = async (/** @type {string} */ path) =>
+    (await cache.match(HOME + path))?.arrayBuffer() ?? Promise.reject(new Error(`${path} is gone.`));
+  const packed = new Blob(await Promise.all(Object.keys(pieces).map(read)));
+  const stream = packed.stream().pipeThrough(new DecompressionStream("gzip"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  let end = bytes.indexOf(10) + 1;
+  /** @type {[string, number][]} */
+  const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+  return new Map(
+    index.map(([name, size]) => {
+      end += size;
+      return [name, bytes.subarray(end - size, end)];
+    }),
+  );
+}

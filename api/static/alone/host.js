@@ -1,0 +1,126 @@
+// The back end of a phone that scans by itself. The site puts it in place of `lib/host.js`.
+
+import { language, t } from "../lib/words.js";
+import { HOME, unpack } from "./bundles.js";
+import { noteError } from "./diagnostics.js";
+import { downloaded, install, notePlay } from "./install.js";
+import { ask, wake } from "./link.js";
+import { storedNights } from "./nights.js";
+import { obstacle } from "./support.js";
+import { page } from "./views.js";
+
+export { banner, menu } from "./views.js";
+
+const SWEEP = "application/x-rollscan-sweep"; // the viewfinder's, which has been read already
+const MOST_MEGAPIXELS = 120;
+const MOST_MEGABYTES = 100;
+
+export const hasServer = false;
+export const viewfinder = null;
+
+/** @type {typeof import("../lib/host.js").start} */
+export function start({ changed, busy }) {
+  Object.assign(page, { changed, busy });
+  addEventListener("error", (event) => noteError(event.error?.stack ?? event.message));
+  addEventListener("unhandledrejection", (event) => noteError(event.reason));
+  if (obstacle()) return;
+  page.otherTabs.onmessage = changed;
+  install(busy);
+  wake();
+}
+
+/** @type {typeof import("../lib/host.js").listNights} */
+export const listNights = async () => (obstacle() ? [] : storedNights());
+
+/** @type {typeof import("../lib/host.js").send} */
+export async function send(path, init) {
+  if (path.startsWith("api/words/")) return fetch(HOME + path);
+  if (path === "api/pads") return fetch(`${HOME}api/pads/${language}.json`);
+  if (obstacle()) return refusal(501, obstacle());
+  const attempt = () => respond(new URL(path, "http://alone/"), init);
+  // A failure has ended the worker, so the second try has a fresh one. Any change is safe to repeat.
+  const reply = attempt()
+    .catch(attempt)
+    .catch(() => refusal(500, obstacle() || t("Something went wrong. Try again.")));
+  return new Promise((resolve, reject) => {
+    init.signal?.addEventListener("abort", () => reject(init.signal?.reason));
+    reply.then(resolve);
+  });
+}
+
+/** @type {typeof import("../lib/host.js").prepared} */
+export async function prepared(blob) {
+  if (obstacle() || blob.type === SWEEP || (await excess(blob))) return { blob };
+  return { blob, photo: await ask("decoder", "preview", [blob]).catch(() => undefined) };
+}
+
+/** @type {(url: URL, init: RequestInit) => Promise<Response>} */
+async function respond({ pathname, search, searchParams }, { method = "GET", headers, body }) {
+  if (body instanceof FormData) return scan(body);
+  if (pathname.startsWith("/api/printable/")) return printable(pathname, searchParams);
+  const request = {
+    method,
+    url: pathname + search,
+    headers: { "accept-language": language, ...Object.fromEntries(new Headers(headers)) },
+    body: body ?? "",
+  };
+  const { status, type, bytes, wrote } = await ask("python", "request", [request]);
+  if (status === 507 && !bytes)
+    return refusal(507, t("This phone has no room left, so that was not saved. Free some space."));
+  if (wrote) afterWriting();
+  return new Response(bytes?.length ? bytes : null, { status, headers: { "Content-Type": type } });
+}
+
+let askedToPersist = false;
+
+function afterWriting() {
+  notePlay();
+  page.otherTabs.postMessage(null);
+  if (!askedToPersist) navigator.storage?.persist?.();
+  askedToPersist = true;
+}
+
+/** @param {FormData} form */
+async function scan(form) {
+  const { files, ...fields } = Object.fromEntries(form);
+  const file = /** @type {File} */ (files);
+  if (file.type === SWEEP) return json(await file.text());
+  const tooMuch = await excess(file);
+  if (tooMuch) return refusal(413, tooMuch);
+  notePlay();
+  return json(await ask("reader", "scan", [file, fields, language]));
+}
+
+/** Says why a file is too large, if it is. An image element reads its size without decoding it.
+ * @param {Blob} file */
+async function excess(file) {
+  if (file.size > MOST_MEGABYTES * 1e6)
+    return t("The file is over {most} MB. Make it smaller.", { most: MOST_MEGABYTES });
+  const image = new Image();
+  await new Promise((resolve) => {
+    Object.assign(image, { onload: resolve, onerror: resolve, src: URL.createObjectURL(file) });
+  });
+  const size = { width: image.naturalWidth, height: image.naturalHeight, most: MOST_MEGAPIXELS };
+  URL.revokeObjectURL(image.src);
+  image.removeAttribute("src");
+  if (size.width * size.height <= MOST_MEGAPIXELS * 1e6) return "";
+  return t("The image is {width} by {height}, over {most} megapixels. Make it smaller.", size);
+}
+
+/** @type {(path: string, query: URLSearchParams) => Promise<Response>} */
+async function printable(path, query) {
+  const usual = { language, variant: "classic", paper: "a4", ink_saver: "false" };
+  const wish = { ...usual, ...Object.fromEntries(query) };
+  const game = path.split(/[/.]/).at(-2);
+  const pdfs = await unpack((await downloaded("printables")).bundles.printables);
+  const pdf = pdfs.get([wish.language, game, wish.variant, wish.paper, wish.ink_saver].join(" "));
+  if (!pdf) throw new Error(`There is no ${path}?${query}.`);
+  return new Response(pdf, { headers: { "Content-Type": "application/pdf" } });
+}
+
+/** @type {(text: string, status?: number) => Response} */
+const json = (text, status = 200) =>
+  new Response(text, { status, headers: { "Content-Type": "application/json" } });
+
+/** @type {(status: number, detail: string) => Response} */
+const refusal = (status, detail) => json(JSON.stringify({ detail }), status);

@@ -1,0 +1,95 @@
+// Decodes and encodes pictures for Python, as `js_pictures`.
+
+// A browser frees a canvas or its pixels only when it next collects garbage, and WebKit does not
+// count their size. So there is one canvas, and it is read in strips.
+const canvas = new OffscreenCanvas(1, 1);
+const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
+  canvas.getContext("2d", { willReadFrequently: true })
+);
+const STRIP_PIXELS = 2 ** 18;
+const PREVIEW_PIXELS = 8e5;
+const QUALITY = 0.8;
+
+/** @type {Map<string, Promise<string>>} The data URL that each ticket stands for. */
+const tickets = new Map();
+
+/** @type {(bitmap: ImageBitmap, width: number, height: number) => void} */
+function paint(bitmap, width, height) {
+  Object.assign(canvas, { width, height });
+  Object.assign(pen, { fillStyle: "white", imageSmoothingQuality: "high" });
+  pen.fillRect(0, 0, width, height);
+  pen.drawImage(bitmap, 0, 0, width, height);
+}
+
+/** Gives the canvas as a data URL. The canvas is free again as soon as this returns. */
+async function encoded() {
+  const blob = await canvas.convertToBlob({ type: "image/jpeg", quality: QUALITY });
+  return new FileReaderSync().readAsDataURL(blob);
+}
+
+/** Gives a small copy, as a data URL. @param {ImageBitmap} bitmap */
+export function preview(bitmap) {
+  const zoom = Math.min(1, Math.sqrt(PREVIEW_PIXELS / (bitmap.width * bitmap.height)));
+  paint(bitmap, Math.ceil(bitmap.width * zoom), Math.ceil(bitmap.height * zoom));
+  return encoded();
+}
+
+/** Starts to encode a Python array of RGB bytes, and gives a ticket for `withPictures`.
+ * @param {any} image */
+export function encode(image) {
+  const view = image.getBuffer("u8");
+  const [height, width] = view.shape;
+  const pixels = new ImageData(width, height);
+  copyPixels(view.data, 3, pixels.data.fill(255), 4);
+  view.release();
+  Object.assign(canvas, { width, height });
+  pen.putImageData(pixels, 0, 0);
+  const ticket = crypto.randomUUID();
+  tickets.set(`data:image/jpeg;base64,${btoa(ticket)}`, encoded());
+  return ticket;
+}
+
+/** Swaps each ticket in a reply for its picture. A ticket is good for that reply only.
+ * @param {string} json */
+export async function withPictures(json) {
+  const due = [...tickets];
+  tickets.clear();
+  for (const [ticket, picture] of due) json = json.replaceAll(ticket, await picture);
+  return json;
+}
+
+/** Against fingerprinting, some browsers give back noise for whatever is drawn. */
+export function isHonest() {
+  Object.assign(canvas, { width: 4, height: 4 });
+  pen.fillStyle = "white";
+  pen.fillRect(0, 0, 4, 4);
+  return pen.getImageData(0, 0, 4, 4).data.every((value) => value >= 250);
+}
+
+/** Draws the bitmap on white paper, at the size of `into`: a Python array of RGB bytes.
+ * @type {(bitmap: ImageBitmap, into: any) => void} */
+export function draw(bitmap, into) {
+  const view = into.getBuffer("u8");
+  try {
+    const [height, width] = view.shape;
+    paint(bitmap, width, height);
+    const rows = Math.ceil(STRIP_PIXELS / width);
+    for (let top = 0; top < height; top += rows) {
+      const strip = pen.getImageData(0, top, width, Math.min(rows, height - top));
+      copyPixels(strip.data, 4, view.data.subarray(3 * width * top), 3);
+    }
+  } finally {
+    view.release();
+    Object.assign(canvas, { width: 1, height: 1 });
+  }
+}
+
+/** Copies the red, green and blue of pixels that take so many bytes each.
+ * @type {(from: ArrayLike<number>, step: number, to: Uint8ClampedArray, toStep: number) => void} */
+function copyPixels(from, step, to, toStep) {
+  for (let i = 0, j = 0; i < from.length; i += step, j += toStep) {
+    to[j] = from[i];
+    to[j + 1] = from[i + 1];
+    to[j + 2] = from[i + 2];
+  }
+}

@@ -1,0 +1,26 @@
+// Serves the page from the version that `install.js` has marked as installed. It knows no version
+// itself, so that the browser's own updating of it never changes the app in the middle of a game.
+// The site has this file at its top, since a service worker serves only its own folder.
+
+const worker = /** @type {any} */ (self);
+const { scope } = worker.registration;
+
+/** @param {Request} request */
+async function respond(request) {
+  const installed = await caches.match(`${scope}installed`, { cacheName: `${scope} marks` });
+  const url = new URL(request.url);
+  if (request.mode === "navigate") url.search = "";
+  if (url.pathname.endsWith("/")) url.pathname += "index.html";
+  const cacheName = `${scope} shell ${await installed?.text()}`;
+  return (await caches.match(url, { cacheName })) ?? fetch(request);
+}
+
+worker.addEventListener("install", () => worker.skipWaiting());
+worker.addEventListener("activate", (/** @type {any} */ event) =>
+  event.waitUntil(worker.clients.claim()),
+);
+worker.addEventListener("fetch", (/** @type {any} */ event) => {
+  const { request } = event;
+  if (request.method === "GET" && request.url.startsWith(scope))
+    event.respondWith(respond(request));
+});

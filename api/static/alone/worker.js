@@ -1,0 +1,68 @@
+// The worker: all of rollscan's Python, behind a few jobs. `link.js` sends one at a time.
+
+import { decode, release } from "./decoding.js";
+import { preview, withPictures } from "./pictures.js";
+import { heapSizes, loadPython, loadReader } from "./python.js";
+
+/** @import { Release } from "./bundles.js" */
+
+/** @type {(pyodide: Promise<any>) => void} */
+let startWith;
+/** @type {Promise<any>} */
+const python = new Promise((resolve) => {
+  startWith = resolve;
+});
+/** @type {any} `scanner.site.reading` */
+let reading;
+
+/** @type {Record<string, (...args: any[]) => unknown>} */
+const jobs = {
+  /** Takes a lock for life, and gives its name. */
+  watch: () =>
+    new Promise((resolve) => {
+      const name = crypto.randomUUID();
+      navigator.locks.request(name, () => new Promise(() => resolve(name)));
+    }),
+
+  /** @type {(version: Release, proven: boolean) => Promise<void>} */
+  async startPython(version, proven) {
+    startWith(loadPython(version, proven));
+    await python;
+  },
+
+  /** @type {(version: Release, proven: boolean) => Promise<void>} */
+  async startReader(version, proven) {
+    await loadReader(python, version, proven);
+    reading = (await python).pyimport("scanner.site.reading");
+    reading.load();
+  },
+
+  /** @param {Blob} file */
+  async preview(file) {
+    const { bitmap } = await decode(file);
+    return bitmap && { image: await preview(bitmap), width: bitmap.width, height: bitmap.height };
+  },
+
+  /** Gives the JSON of `POST /api/scans`.
+   * @type {(file: File, fields: Record<string, string>, language: string) => Promise<string>} */
+  async scan(file, fields, language) {
+    const json = reading.scan(file.name, await decode(file), JSON.stringify(fields), language);
+    release();
+    return withPictures(json);
+  },
+
+  /** @type {(module: string, name: string, args: any[], language: string) => Promise<string>} */
+  call(module, name, args, language) {
+    const json = reading.call(module, name, args, language);
+    for (const each of args) if (each instanceof ImageBitmap) each.close();
+    return withPictures(json);
+  },
+};
+
+onmessage = async ({ data: { id, job, args } }) => {
+  try {
+    postMessage({ id, value: await jobs[job](...args), heaps: heapSizes() });
+  } catch (error) {
+    postMessage({ id, error: String(error), heaps: heapSizes() });
+  }
+};

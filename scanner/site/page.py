@@ -1,0 +1,53 @@
+"""The page as the site has it, and the replies that a server would work out each time."""
+
+import json
+from importlib import import_module
+from itertools import product
+from typing import get_args
+
+from scanner.geometry.layouts import layout_of
+from scanner.output.printable import Paper, printable_pdf
+from scanner.rules.variants import VARIANTS
+from scanner.words import LANGUAGES, catalogue, speaking
+
+from .packages import Files
+from .python import own
+
+# A static host sends no such header. Nothing may be loaded from, or sent to, another site.
+_POLICY = (
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; "
+    "media-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'"
+)
+_HEAD = f"""<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+  <meta name="referrer" content="no-referrer">
+  <script defer src="static/alone/too-old.js"></script>
+  <link rel="stylesheet" href="static/alone/alone.css">
+  <title>"""
+
+
+def files() -> Files:
+    """Returns the page, with the phone's back end in place of the server's."""
+    static = own("scanner.api", "static/**/*.*")
+    page = {name.removeprefix("scanner/api/"): data for name, data in static.items()}
+    page = {name: data for name, data in page.items() if not name.startswith("static/review/")}
+    page["index.html"] = page.pop("static/index.html").replace(b"<title>", _HEAD.encode())
+    page["service-worker.js"] = page.pop("static/alone/service-worker.js")
+    page["static/lib/host.js"] = b'export * from "../alone/host.js";\n'
+    page["manifest.webmanifest"] = json.dumps(import_module("scanner.api.app")._manifest()).encode()
+    all_pads = import_module("scanner.api.pads").all_pads
+    for language in LANGUAGES:
+        with speaking(language):
+            page[f"api/pads/{language}.json"] = json.dumps(all_pads()).encode()
+        page[f"api/words/{language}.json"] = json.dumps(catalogue(language)).encode()
+    return page
+
+
+def printables() -> Files:
+    """Returns every printable page. ReportLab needs Pillow, so it cannot run in a browser."""
+    pads = [("qwinto", "classic"), *(("qwixx", variant) for variant in VARIANTS)]
+    pdfs = {}
+    for language, pad, paper, saver in product(LANGUAGES, pads, get_args(Paper), (False, True)):
+        with speaking(language):
+            name = " ".join((language, *pad, paper, str(saver).lower()))
+            pdfs[name] = printable_pdf(layout_of(*pad), paper, ink_saver=saver)
+    return pdfs

@@ -1,0 +1,105 @@
+"""In the browser: reads the pictures that it has decoded, and names the files that it could not."""
+
+import json
+from dataclasses import replace
+from importlib import import_module
+from math import ceil, sqrt
+from typing import Any
+
+import numpy as np
+
+from scanner.errors import BadFile
+from scanner.geometry.arrays import Image
+from scanner.geometry.photo import Photo
+from scanner.options import Options
+from scanner.read.kinds import readable_kind
+from scanner.read.vision import runtime
+from scanner.reader import read_photo
+from scanner.result import Result
+from scanner.words import Language, Phrase, speaking
+
+FIRST_DECODE = 1000  # pixels on the long side, as for a file on a computer
+PIXEL_BUDGET = 6.5e6  # five sheets read as well at a third of this; Python's heap never shrinks
+
+
+def photo_of(bitmap: Any) -> Photo:
+    """Returns a photo that takes its pixels from an ImageBitmap, for as long as that is open."""
+    width, height = bitmap.width, bitmap.height
+    finest = min(1, sqrt(PIXEL_BUDGET / (width * height)))
+    best: Image | None = None
+    reached = 0.0
+
+    def at_least(zoom: float) -> Image:
+        nonlocal best, reached
+        zoom = max(zoom, FIRST_DECODE / max(width, height))
+        # The steps by which a JPEG is reduced natively, so that both read the same pixels.
+        zoom = min(finest, next((step for step in (1 / 8, 1 / 4, 1 / 2) if step >= zoom), 1))
+        if best is None or zoom > reached:
+            best, reached = np.empty((ceil(height * zoom), ceil(width * zoom), 3), np.uint8), zoom
+            import_module("js_pictures").draw(bitmap, best)
+        return best
+
+    return Photo(width, height, at_least)
+
+
+def load() -> None:
+    """Loads the models now, and not at the first photo."""
+    runtime.load()
+
+
+def scan(name: str, file: Any, fields: str, language: Language) -> str:
+    """Returns the JSON of `POST /api/scans` for a `Decoded` of `decoding.js`, and the form's fields."""
+    form = json.loads(fields)
+    options = Options(
+        qwinto_scoring=form.get("qwinto_scoring", "official"),
+        skip_penalty=int(form.get("skip_penalty", 0)),
+        pictures="plain" if form.get("pictures") == "true" else None,
+    )
+    with speaking(language):
+        r = _read(file, Result(name, digest=file.digest), options)
+        return json.dumps(
+            {
+                "results": [r.to_dict()],
+                "pictures": [
+                    "data:image/jpeg;base64,"
+                    + __import__("base64").b64encode(s.picture.jpeg).decode()
+                    for s in r.sheets
+                    if s.picture
+                ],
+            }
+        )
+
+
+def call(module: str, name: str, args: Any, language: Language) -> str:
+    """Calls a function for `call` in `link.js`, and returns its value as JSON."""
+    with speaking(language):
+        return json.dumps(getattr(import_module(module), name)(*map(_from_javascript, args)))
+
+
+def _from_javascript(value: Any) -> Any:
+    if hasattr(value, "to_bytes") and hasattr(value, "byteLength"):
+        return value.to_bytes()
+    if hasattr(value, "close"):
+        return photo_of(value)
+    return json.loads(import_module("js").JSON.stringify(value))
+
+
+def _read(file: Any, result: Result, options: Options) -> Result:
+    try:
+        if not file.bitmap:
+            raise _refusal(file)
+        return read_photo(photo_of(file.bitmap), result, options)
+    except BadFile as bad:
+        return replace(result, error=bad.error)
+
+
+def _refusal(file: Any) -> BadFile:
+    kind = readable_kind(file.head.to_bytes())
+    if kind in ("JPEG", "PNG", "GIF", "BMP", "WEBP"):
+        message = Phrase("The file is truncated or damaged ({cause}). Copy it again.", cause=kind)
+        return BadFile(message)
+    message = Phrase(
+        "This browser cannot open this {kind} file. Take a photo here, or save it as a JPEG.",
+        kind="HEIC" if kind == "HEIF" else kind,
+    )
+    return BadFile(message)
