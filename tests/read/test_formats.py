@@ -5,6 +5,7 @@ import os
 import struct
 import zipfile
 import zlib
+from contextlib import suppress
 
 import numpy as np
 import pillow_heif
@@ -18,6 +19,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from models.generator.samples import QWIXX_73
 from scanner import Options, scan
+from scanner.errors import BadFile
 from scanner.read import pages
 from scanner.read.pages import images
 from scanner.read.pages.decoding import PIXEL_BUDGET
@@ -319,11 +321,12 @@ def test_a_pdf_page_of_any_size_is_rendered_within_the_budget(size):
 SMALL = [encoded(PHOTO.reduce(20), f) for f in ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "PDF", "GIF")]
 
 
-@settings(max_examples=40)
+@settings(max_examples=300)
 @given(
     st.sampled_from(SMALL), st.dictionaries(st.integers(0, 400), st.integers(0, 255), max_size=6)
 )
-def test_damage_gives_an_error_and_never_an_exception(content, damage):
+def test_damage_gives_a_picture_or_a_bad_file_and_no_other_exception(content, damage):
     damaged = bytes(damage.get(i, byte) for i, byte in enumerate(content))
-    results = scan(damaged, Options(max_megapixels=2))
-    assert results and all(result.error for result in results)
+    with suppress(BadFile), pages.open_document(damaged, Options(max_megapixels=2)) as document:
+        image = document.page(1).at_least(0)
+        assert image.dtype == np.uint8 and image.shape[2] == 3 and image.size

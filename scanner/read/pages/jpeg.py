@@ -26,6 +26,7 @@ _SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)  # its mark
 _FRAMES, _SEQUENTIAL_FRAMES, _SCAN = (0xC0, 0xC1, 0xC2), (0xC0, 0xC1), 0xDA
 _METADATA = {*range(0xE0, 0xF0), 0xFE} - {0xEE}  # but for Adobe's, which says how colour is coded
 _LATE_HEIGHT = b"\xff\xdc\0\x04"
+_PICTURES = 0xB002  # the tag of their list, in a multi-picture file
 _GAIN_OR_DEPTH_MAP = re.compile(rb"hdrgm|HDRGainMap|iso:ts:21496|apdi:|depthData")
 
 
@@ -115,7 +116,7 @@ def _further_pictures(data: bytes) -> list[bytes]:
     try:
         file = MpoImageFile(io.BytesIO(data))
         pictures, least, mode = [], file.width * file.height / 2, file.mode
-        for index, entry in list(enumerate(file.mpinfo[0xB002]))[1:]:
+        for index, entry in list(enumerate((file.mpinfo or {})[_PICTURES]))[1:]:
             file.seek(index)
             picture = data[file.offset : file.offset + entry["Size"]]
             same_scene = entry["Attribute"]["MPType"].startswith(("Large Thumbnail", "Multi-Frame"))
