@@ -7,11 +7,10 @@ import os
 import shutil
 
 import pytest
-from phones import Phone
+from phones import HOST, Phone
 from playwright.sync_api import expect, sync_playwright
 
-HOST = "laptop.test"
-# On a busy machine, an Undo could be gone before a test comes to tap it.
+# On a busy machine, a message could be gone before a test comes to read it.
 _PATIENT_TOASTS = """{
     const after = setTimeout;
     window.setTimeout = (action, delay) => after(action, delay >= 9000 ? 600_000 : delay);
@@ -45,7 +44,8 @@ def phone(browser, server):
     def watch(page):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda r: r.url.startswith((home, "data:")) or faults.append(r.url))
+        ours = home, "data:", "blob:"
+        page.on("request", lambda r: r.url.startswith(ours) or faults.append(r.url))
 
     def switch_on(night=None, width=360, height=740, **options):
         touch = {"has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
@@ -56,7 +56,7 @@ def phone(browser, server):
         page = contexts[-1].new_page()
         page.goto(home + (f"#/night/{night}" if night else ""))
         assert not page.evaluate("isSecureContext")
-        page.locator(".dock").wait_for()
+        page.locator("main").wait_for()
         return Phone(page)
 
     yield switch_on

@@ -4,21 +4,26 @@ import base64
 import functools
 import io
 import math
+import re
 import time
 
+import numpy as np
 from helpers import encoded, sample
 from PIL import Image
 from playwright.sync_api import expect
 
+from models.generator.games import play
 from scanner import SIGNATURE
 from scanner.result import ScoredSheet
 
+HOST = "laptop.test"
 DOUBLE_TAP_SECONDS, FINGER_PIXELS = 0.5, 35  # a little over the page's own
+UNSENT = "Object.keys(localStorage).filter((key) => key.includes(' outbox '))"
 
 
 class Phone:
     def __init__(self, page):
-        self.page, self._last_tap = page, ((0, 0), 0)
+        self.page, self.taps, self._last_tap = page, 0, ((0, 0), 0)
 
     def __call__(self, selector, **filters):
         return self.page.locator(selector, **filters)
@@ -36,6 +41,7 @@ class Phone:
             if math.dist(place, self._last_tap[0]) < FINGER_PIXELS:
                 time.sleep(max(0, self._last_tap[1] + DOUBLE_TAP_SECONDS - time.monotonic()))
             target.click()
+            self.taps += 1
             self._last_tap = place, time.monotonic()
 
     def double_tap(self, name, within="body"):
@@ -55,13 +61,45 @@ class Phone:
         files = [sample(each) if isinstance(each, str) else each for each in files]
         self.page.get_by_label("Choose files").set_input_files(files)
 
-    def plant(self, *sheets, unread=(), error=None):
-        """Takes a photo for which the server's reply is made up, so no model has a say."""
+    def plant(self, *sheets, unread=(), error=None, by=None):
+        """Takes a photo for which the server's reply is made up, so no model has a say.
+
+        `by` is the label of the button that takes it, if that is not the dock's.
+        """
         reply = scans_reply(sheets, unread, error)
         self.page.route("**/api/scans", lambda route: route.fulfill(json=reply), times=1)
         with self.page.expect_response("**/api/scans"):
-            self.upload(photo_file())
-        expect(self(".sending")).to_have_count(0)
+            self.page.get_by_label(by or "Choose files").first.set_input_files(photo_file())
+        self.settle()
+
+    def settle(self):
+        """Waits until the outbox is empty."""
+        self.page.wait_for_function(f"() => !({UNSENT}).length")
+
+    def name(self, *names):
+        """Types whose the unnamed sheets are, in their order."""
+        for name in names:
+            self(".whose .new-name").fill(name)
+            self.page.keyboard.press("Enter")
+        self.settle()
+
+    def key_in(self, *totals):
+        """Types these on the open keypad, a row each."""
+        keys = {"-": "Change the sign", " ": "Next"}
+        for key in " ".join(map(str, totals)):
+            self(".digits").get_by_role("button", name=keys.get(key, key)).click()
+
+    def shows(self, *rows):
+        """Waits for the game's ranked rows to read like "Owl wins 76" and "Fox 73"."""
+        parts = [re.escape(part) for row in rows for part in row.rsplit(" ", 1)]
+        pairs = zip(parts[::2], parts[1::2], strict=True)
+        expect(self(".result .row")).to_have_text(
+            [re.compile(rf"^[\d–]*{title}\D*{total}$") for title, total in pairs]
+        )
+
+    @property
+    def night(self):
+        return re.search(r"#/night/([\w-]+)", self.page.url)[1]
 
     def hold(self, pattern):
         """Keeps these requests waiting, until the function that it returns is called."""
@@ -78,6 +116,16 @@ class Phone:
     def cut(self, pattern):
         """Fails these requests, until the function that it returns is called."""
         self.page.route(pattern, lambda route: route.abort())
+        return lambda: self.page.unroute(pattern)
+
+    def lose_replies(self, pattern):
+        """Lets these requests arrive but not their replies, until its function is called."""
+
+        def lose(route):
+            route.fetch(url=route.request.url.replace(HOST, "127.0.0.1"), headers=plain(route))
+            route.abort()
+
+        self.page.route(pattern, lose)
         return lambda: self.page.unroute(pattern)
 
     def fits(self):
@@ -101,16 +149,27 @@ _DOUBLE_TAP = f"""async element => {{
 }}"""
 
 
+def plain(route):
+    """Returns a request's headers as a program would send them."""
+    return {name: value for name, value in route.request.headers.items() if name != "origin"}
+
+
+def played(seed, players=2, game="qwixx"):
+    """Returns the sheets of a simulated game."""
+    return play(np.random.default_rng(seed), game, "classic", players)
+
+
 def photo_file(size=(1200, 600), **options):
     jpeg = encoded(Image.new("RGB", size, "tan"), "JPEG", **options)
     return {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
 
 
 def scans_reply(sheets, unread=(), error=None):
-    """`sheets` are marks or scored sheets, and `unread` codes. They lie in a row in the photo."""
+    """`sheets` are marks or scored sheets, and `unread` codes. They lie in rows in the photo."""
     scored = [each if isinstance(each, ScoredSheet) else ScoredSheet(each) for each in sheets]
     places = [_corners(i) for i in range(len(sheets) + len(unread))]
     result = {
+        "source": "photo.jpg",
         "sheets": [each.to_dict() | {"corners": places.pop(0)} for each in scored],
         "unread": [{"code": c, "message": f"({c})", "corners": places.pop(0)} for c in unread],
         "error": error and {"code": error, "message": f"({error})"},
@@ -119,8 +178,8 @@ def scans_reply(sheets, unread=(), error=None):
 
 
 def _corners(index):
-    left = 20 + 390 * index
-    return [[left, 150], [left + 360, 150], [left + 360, 420], [left, 420]]
+    left, top = 20 + 390 * (index % 3), 20 + 290 * (index // 3)
+    return [[left, top], [left + 360, top], [left + 360, top + 270], [left, top + 270]]
 
 
 def _picture(marks):

@@ -93,13 +93,13 @@ async function scoreWishes(night, scores) {
     const together = scanned.filter((score) => score.photo === photo);
     const [sheets, unread] = [together.filter((each) => each.draft), together.filter(isUnread)];
     const results = [
-      { sheets: sheets.map(({ draft }) => draft.sheet), unread: [], error: null },
+      { sheets: sheets.map(({ draft }) => draft.sheet) },
       ...unread.map(({ problem, corners }) =>
         corners
-          ? { sheets: [], unread: [{ ...problem, corners }], error: null }
-          : { sheets: [], unread: [], error: problem },
+          ? { unread: [{ ...problem, corners }] }
+          : { error: problem },
       ),
-    ];
+    ].map((parts) => ({ source: "", sheets: [], unread: [], error: null, ...parts }));
     const pictures = await Promise.all(
       sheets.map(async ({ picture }) => (await image(picture)) ?? null),
     );

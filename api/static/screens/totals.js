@@ -113,6 +113,8 @@ export function askTotals(night) {
       if (night && asNextGame) startGame(night);
       addEntries(night, entries);
     };
+    const owners = (night && game?.entries.map((entry) => ownerOf(night, entry))) ?? [];
+    const clashes = rows.some(({ name, total }) => total && owners.includes(name));
     const byHand = () => {
       close();
       const name = (!isFull && rows[at].name.trim()) || undefined;
@@ -142,9 +144,10 @@ export function askTotals(night) {
         digit(0),
       ),
       buttons(
-        isFull && button(t("Add to this game"), () => save()),
+        isFull && !clashes && button(t("Add to this game"), () => save()),
         button(isFull ? t("Save as the next game") : t("Save"), () => save(isFull), {
           class: "primary",
+          autofocus: true,
         }),
       ),
       button(t("Tap in the marks"), byHand, { class: "wide quiet" }),
