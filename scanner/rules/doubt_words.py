@@ -55,6 +55,12 @@ def _unclear(about: _About) -> str:
     return t("Is {cell} crossed? It was read as empty.", cell=about.where)
 
 
+def _retake(about: _About) -> str:
+    if about.args.get("odd_marks"):
+        return t("The marks on this sheet could not all be read. Check every cell.")
+    return t("This photo is too poor to be sure of the total. Take another, sharper and closer.")
+
+
 _WORDS: dict[str, Callable[[_About], str]] = {
     "unclear": _unclear,
     "covered": lambda about: t(
@@ -93,7 +99,5 @@ _WORDS: dict[str, Callable[[_About], str]] = {
         "Check that it is not another variant.",
         variant=name_of(about.sheet.variant),
     ),
-    "retake": lambda _: t(
-        "This photo is too poor to be sure of the total. Take another, sharper and closer."
-    ),
+    "retake": _retake,
 }

@@ -17,7 +17,7 @@ Answer = bool | int | Sequence[int | None]
 # The chance of a wrong total that is left unasked, over the whole sheet. Most sheets have far less.
 # Once a player is being asked anyway, another question costs little.
 RISK, RISK_WHILE_ASKING = 0.02, 0.008
-REAL_DOUBT = 0.05  # the chance from which a rival that makes or undoes a breach is asked about
+REAL_DOUBT = 0.05  # the chance from which a rival that undoes a breach is asked about
 
 # What these cells hold cannot be seen, so their rivals are only suggestions.
 _UNSEEN = ("covered", "beside-cover", "out-of-frame", "illegible")
@@ -137,15 +137,15 @@ def weighed(sheet: Sheet, doubts: Sequence[Doubt]) -> list[Doubt]:
 
 
 def _stake(sheet: Sheet, doubt: Doubt) -> float:
-    """The chance that the doubt hides another total, or the answer to "is this sheet legal?"."""
+    """Returns the chance that the doubt hides another total, or that it made up a breach."""
     total, breaches = sheet.total, _breaches(sheet)
-    wrong_total = wrong_verdict = 0.0
+    wrong_total = wrong_breach = 0.0
     for other, chance in _rival_sheets(sheet, doubt):
-        if _breaches(other) != breaches:
-            wrong_verdict += chance
+        if breaches and breaches - _breaches(other):
+            wrong_breach += chance
         if other.total != total:
             wrong_total += chance
-    return max(wrong_total, wrong_verdict if wrong_verdict >= REAL_DOUBT else 0)
+    return max(wrong_total, wrong_breach if wrong_breach >= REAL_DOUBT else 0)
 
 
 def _if_read_right(sheet: Sheet, finding: Finding, questions: Sequence[Doubt]) -> Finding:

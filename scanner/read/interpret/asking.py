@@ -10,14 +10,15 @@ from scanner.rules.doubts import REAL_DOUBT, RISK, Doubt, Rival, doubt, weighed
 from scanner.rules.score_line import check_score_line, fair_entries
 from scanner.rules.sheet import Sheet
 
-from .evidence import UNSEEN, Chances, Evidence
-from .habits import Habit
+from .evidence import UNSEEN, Chances, Evidence, unrecognised
+from .habits import HABIT, Habit
 
 MOST_RIVALS, FAINTEST_RIVAL = 4, 0.0003
 CLEAR_INK = 0.9
 MOST_QUESTIONS = 10  # more take longer than another photo, or than adding up by hand
 # Misread cells that the ink leads one to expect. With more, the sure ones cannot be trusted either.
 MOST_ERRORS = 4
+OVERLOOKED = 0.25  # marks that only the plain check saw, as a share of those that were read
 
 
 def doubts_about(
@@ -61,10 +62,14 @@ def doubts_about(
             errors += 1 - max(each.chances.values())
     doubts = weighed(sheet, doubts)
     questions = [each for each in doubts if each.severity == "review"]
-    if len(questions) > MOST_QUESTIONS or errors > MOST_ERRORS:
+    # Where the model overlooked many marks, the plain check will have overlooked some too.
+    overlooked = len(unrecognised(sighting, habits))
+    unknown = overlooked >= max(HABIT, OVERLOOKED * sum(map(bool, held.values())))
+    if unknown or len(questions) > MOST_QUESTIONS or errors > MOST_ERRORS:
         # Another photo cannot cure a pad that is not known, so that doubt stays.
         unfamiliar = [each for each in questions if each.code == "unfamiliar-sheet"]
-        return [doubt(sheet, "retake", *held), *unfamiliar]
+        why = {"odd_marks": True} if unknown or any(habit.counts for habit in habits) else {}
+        return [doubt(sheet, "retake", *held, severity="review", rivals=(), **why), *unfamiliar]
     # A faint doubt that is not worth a question now will not be after a correction either.
     return [each for each in doubts if each.severity == "review" or _chance(each) >= RISK]
 

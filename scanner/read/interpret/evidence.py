@@ -13,7 +13,7 @@ from scanner.read.vision.vocabulary import COVERED, ILLEGIBLE, Decor, Mark
 from scanner.rules.cells import PENALTY_BOXES
 from scanner.rules.qwinto import DICE_SUMS
 
-from .habits import Habit, habits_of
+from .habits import HABIT, ODD_MARKS, Habit, habits_of, locks_of
 
 # Why a cell is asked about however the rest of the sheet reads. Each is a finding's code.
 Trouble = Literal["covered", "beside-cover", "scribbled", "other-ink", "illegible", "out-of-frame"]
@@ -29,12 +29,16 @@ UNSEEN = 0.4  # the chance that a cell which cannot be made out is marked
 OVERWRITTEN = 0.8  # and that ink which cannot be read stands for a number
 FRAMED = 0.5  # the chance from which a cell is taken to have a printed frame
 PRINTED_AMONG_RINGS = 0.2  # the chance that a ring there is print, if this player draws rings
+UNLIKE_AMONG_CROSSES = 1.4  # a player who crosses is less likely to have other marks as well
 ODD_PENALTY = 0.9  # the chance that a ring, tick or dash in a penalty box is a penalty
 # An unsure reader may have missed the right number altogether: each gets this share of its doubt.
 UNTHOUGHT_OF = 0.01
 # Training shows oddities more often than real sheets do, so their odds are scaled back.
 _RARER = np.array([{Mark.SCRIBBLED: 0.5, Mark.OTHER: 0.4}.get(mark, 1) for mark in Mark])
 _RARER_TEXTS = {ILLEGIBLE: 0.15, COVERED: 0.5}
+WRITABLE = range(1, 21)  # a player may add up three dice to 19 or 20, but never to 41
+UNWRITABLE = 0.02  # scales the odds of any other number, which is then taken for illegible
+HOOKED_ONE = 0.5  # the share of its chance that goes to the same number with a 1 in front
 # What covers a cell reaches into the next ones, and hides a stroke or looks like one.
 BESIDE = 1.15  # pitches along a row, within which a cell is always asked about
 NEAR = 1.8  # and in any direction, where it is if the model sees a trace of the cover
@@ -51,18 +55,50 @@ class Evidence:
 
 
 def gather(sighting: Sighting) -> tuple[dict[str, Evidence], list[Habit]]:
-    likeliest = {name: Mark(int(_less_print(r, 1).argmax())) for name, r in sighting.marks.items()}
+    readings = _with_locks_marked(sighting)
+    likeliest = {name: Mark(int(_less_print(r, 1).argmax())) for name, r in readings.items()}
     habits = habits_of(sighting.layout, likeliest)
     rings_count = any(habit.mark is Mark.OTHER and habit.counts for habit in habits)
     printed = PRINTED_AMONG_RINGS if rings_count else 1
-    marks = {name: _less_print(reading, printed) for name, reading in sighting.marks.items()}
+    marks = {name: _less_print(reading, printed) for name, reading in readings.items()}
     evidence = {name: _cross(name, chances, habits) for name, chances in marks.items()}
+    for name in unrecognised(sighting, habits):
+        evidence[name] = Evidence({None: 1 - UNSEEN, 1: UNSEEN}, "other-ink")
     for name in sighting.boxes.cells.keys() & sighting.numbers.keys():
         evidence[name] = _number(sighting.numbers[name])
     for name in evidence.keys() & sighting.out_of_frame:
         evidence[name] = Evidence({None: 1 - UNSEEN}, "out-of-frame")
     in_order = [name for name in (*sighting.boxes.cells, *PENALTY_BOXES) if name in evidence]
     return _with_neighbours(sighting, {name: evidence[name] for name in in_order}), habits
+
+
+def unrecognised(sighting: Sighting, habits: Sequence[Habit]) -> list[str]:
+    """Lists the cells that the model calls empty, but that do not look like the other empty ones.
+
+    One or two may be a smudge or a glare, unless the player is known to mark in an odd way.
+    """
+    if sighting.layout.mixed_colours:  # whose cells differ along a row as printed
+        return []
+    marks = {name: reading.mark.argmax() for name, reading in sighting.marks.items()}
+    limit = UNLIKE_AMONG_CROSSES if [*marks.values()].count(Mark.CROSS) > HABIT else 1
+    cells = [n for n, each in sighting.marks.items() if each.unlike > limit and not marks[n]]
+    return cells if len(cells) >= HABIT or any(habit.counts for habit in habits) else []
+
+
+def _with_locks_marked(sighting: Sighting) -> dict[str, MarkReading]:
+    """Takes a ring, or any other mark, on the lock of a closed row for a cross."""
+    readings = dict(sighting.marks)
+    for lock, closers in locks_of(sighting.layout).items():
+        if any(readings[cell].mark.argmax() in (Mark.CROSS, Mark.OTHER) for cell in closers):
+            readings[lock] = replace(readings[lock], mark=_moved(readings[lock].mark, Mark.OTHER))
+    return readings
+
+
+def _moved(chances: Floats, mark: Mark, to: Mark = Mark.CROSS) -> Floats:
+    """Returns the chances with those of one mark given to another."""
+    moved = chances.astype(float)
+    moved[to], moved[mark] = moved[to] + moved[mark], 0
+    return moved
 
 
 def _less_print(reading: MarkReading, share: float) -> Floats:
@@ -76,17 +112,21 @@ def _less_print(reading: MarkReading, share: float) -> Floats:
 
 def _number(texts: Texts) -> Evidence:
     messy = texts.get(ILLEGIBLE, 0) > MESSY
-    texts = {text: chance * _RARER_TEXTS.get(text, 1) for text, chance in texts.items()}
+    texts = {text: chance * _rarity(text) for text, chance in texts.items()}
     total = sum(texts.values())
     chances: Chances = dict.fromkeys([None, *DICE_SUMS], 0.0)
     for text, chance in texts.items():
-        if text.isdigit() and len(text) <= 2:
+        if text.isdigit() and int(text) in WRITABLE:
             chances[int(text)] = chance / total
         elif text in ("", "-"):
             chances[None] += chance / total
     unread, cover = 1 - sum(chances.values()), texts.get(COVERED, 0) / total
     chances[None] += unread * (1 - OVERWRITTEN)
-    unsure = (1 - max(chances.values())) * (1 - chances[None])
+    for text, chance in texts.items():
+        if len(text) == 2 and text.isdigit() and int(text) not in WRITABLE:
+            teen = 10 + int(text[1])  # a hooked 1 looks like a 4, a 7 or a 2
+            chances[teen] = chances.get(teen, 0) + chance / total * HOOKED_ONE
+    unsure = (1 - min(1, max(chances.values()))) * (1 - chances[None])
     for number in DICE_SUMS:
         chances[number] += unread * OVERWRITTEN / len(DICE_SUMS) + unsure * UNTHOUGHT_OF
     chances = {value: chance / sum(chances.values()) for value, chance in chances.items()}
@@ -96,19 +136,23 @@ def _number(texts: Texts) -> Evidence:
     return Evidence(chances, "covered" if cover > unread / 3 else "illegible", cover)
 
 
-def _cross(name: str, chances: Floats, habits: Sequence[Habit]) -> Evidence:
-    def move(mark: Mark, to: Mark) -> None:
-        chances[to], chances[mark] = chances[to] + chances[mark], 0
+def _rarity(text: str) -> float:
+    if text.isdigit() and int(text) not in WRITABLE:
+        return UNWRITABLE
+    return _RARER_TEXTS.get(text, 1)
 
+
+def _cross(name: str, chances: Floats, habits: Sequence[Habit]) -> Evidence:
     for habit in habits:
-        if name in habit.but:
-            move(habit.mark, Mark.EMPTY)
+        if name in habit.but or (name in habit.cells and not habit.counts):
+            chances = _moved(chances, habit.mark, Mark.EMPTY)
         elif habit.counts:
-            move(habit.mark, Mark.CROSS)
-        elif name in habit.cells:
-            move(habit.mark, Mark.EMPTY)
+            chances = _moved(chances, habit.mark)
+            # Between a doodle and a scribble there is no line that the model could know.
+            for mark in ODD_MARKS if name in habit.cells else ():
+                chances = _moved(chances, mark)
     if name in PENALTY_BOXES:  # nobody skips a penalty, so a dash there may well be one
-        move(Mark.STRUCK, Mark.OTHER)
+        chances = _moved(chances, Mark.STRUCK, Mark.OTHER)
     chances = chances * _RARER / (chances @ _RARER)
     odd = max(_TROUBLES, key=lambda mark: chances[mark])
     crossed = float(chances[Mark.CROSS] + UNSEEN * chances[list(_TROUBLES)].sum())

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import groupby, takewhile
 
 from scanner.geometry.layouts import Kind, Layout
 from scanner.read.vision.vocabulary import Mark
 from scanner.rules.variants import VARIANTS
 
+ODD_MARKS = {Mark.OTHER: "other-marks", Mark.SCRIBBLED: "scribbles"}  # with their questions
 HABIT = 3  # so many marks of one kind are no accident
 OUTNUMBER = 3  # times as many as the crosses, which are then misread marks of that kind
 ALL_SKIPPED = 0.85  # the share of the skipped numbers that a player who blacks them out has done
@@ -31,29 +33,50 @@ def habits_of(layout: Layout, marks: Mapping[str, Mark]) -> list[Habit]:
         return [name for name, each in marks.items() if each is mark]
 
     habits = []
-    for mark, code in ((Mark.OTHER, "other-marks"), (Mark.SCRIBBLED, "scribbles")):
-        if in_rows[mark] >= max(HABIT, OUTNUMBER * crosses):
+    odd = sum(in_rows[mark] for mark in ODD_MARKS)
+    usual = max(ODD_MARKS, key=in_rows.__getitem__)
+    for mark, code in ODD_MARKS.items():
+        if mark is usual and odd >= max(HABIT, OUTNUMBER * crosses):
             habits.append(Habit(mark, cells(mark), counts=True, but=_open_locks(layout, marks)))
         elif mark is Mark.SCRIBBLED and (skipped := _blacked_out(layout, marks)):
             habits.append(Habit(mark, skipped, False, "blacked-out"))
         elif len(cells(mark)) >= HABIT:
-            habits.append(Habit(mark, cells(mark), in_rows[mark] > 2 * crosses, code))
+            habits.append(Habit(mark, cells(mark), odd > 2 * crosses, code))
     # Lines beside crosses mean "skipped". With next to nothing beside them, they may be crosses.
     others = crosses + sum(len(habit.cells) for habit in habits if habit.counts)
     if in_rows[Mark.STRUCK] > 2 * OUTNUMBER * others:
         habits.append(Habit(Mark.STRUCK, cells(Mark.STRUCK), True, "lines"))
+    elif _stray_lines(layout, marks) >= HABIT:
+        habits.append(Habit(Mark.STRUCK, cells(Mark.STRUCK), in_rows[Mark.STRUCK] > others, "lines"))
     return habits
 
 
-def _open_locks(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:
-    """Those of rows that were not closed. Locks are printed round, and can pass for ringed."""
+def locks_of(layout: Layout) -> dict[str, list[str]]:
+    """Returns each lock with the cells before it that close its row."""
     closers = VARIANTS[layout.variant].closers
-    return [
-        cell.name
+    return {
+        cell.name: [each.name for each in layout.cells[index - closers : index]]
         for index, cell in enumerate(layout.cells)
         if cell.kind is Kind.LOCK
-        and all(marks[each.name] is Mark.EMPTY for each in layout.cells[index - closers : index])
-    ]
+    }
+
+
+def _open_locks(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:
+    """Lists the locks of rows that were not closed. They are round, and can pass for ringed."""
+    locks = locks_of(layout).items()
+    return [lock for lock, closers in locks if all(marks[cell] is Mark.EMPTY for cell in closers)]
+
+
+def _stray_lines(layout: Layout, marks: Mapping[str, Mark]) -> int:
+    """Counts the lines that neither skip to a later mark nor run on to the end of a closed row."""
+    strays = 0
+    numbers = [cell for cell in layout.cells if cell.kind is Kind.NUMBER]
+    for _, cells in groupby(numbers, lambda cell: cell.row):
+        row = [marks[cell.name] for cell in cells]
+        tail = list(takewhile(lambda mark: mark in (Mark.EMPTY, Mark.STRUCK), reversed(row)))
+        if Mark.STRUCK not in tail[:2]:
+            strays += tail.count(Mark.STRUCK)
+    return strays
 
 
 def _blacked_out(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:

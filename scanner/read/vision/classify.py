@@ -8,13 +8,17 @@ import numpy as np
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.photo import Box
 from scanner.read.seam import ops
+from scanner.rules.cells import PENALTY_BOXES
+from scanner.rules.qwinto import QwintoSheet
 
 from . import runtime
 from . import vocabulary as v
 from .deskew import OUTSIDE, crop
+from .likeness import FEWEST, standing_out
 
 PALE_COVER = 0.1  # the chance of a cover from which it is worth checking for a copier
 WHITE, BLACK_AND_WHITE = 240, 0.8  # the share that is white or black: deskewing greys the edges
+LIKELY = 0.5
 MOST_SECOND_LOOKS, SURE_LOOK, COMPANY = 6, 0.99, 8
 
 # Everything that the number model may read. Each text's beginnings are texts too.
@@ -24,6 +28,7 @@ _INDEX = {text: i for i, text in enumerate(TEXTS)}
 _BEGINNING = np.array([_INDEX[text[:-1]] for text in TEXTS])
 _NEW_SYMBOL = _LAST[_BEGINNING] != _LAST
 _CELL_TEXTS = _INDEX["130"]  # only the total's box needs the longer ones
+_GRID = QwintoSheet().spaces
 
 Texts = dict[str, float]  # each possible text's probability
 
@@ -34,6 +39,7 @@ class MarkReading:
     printed: Floats  # probabilities, in the order of PRINTED
     decor: Floats  # probabilities, by Decor
     colour: Floats  # the shares of red, green and blue, which shadows leave alone
+    unlike: float = 0  # over 1, a cell that was read as empty does not look like the others
 
 
 def read_marks(
@@ -52,7 +58,15 @@ def read_marks(
         mark[bare] = np.eye(len(v.Mark))[v.Mark.EMPTY]
     colours = ops.mean_colours(crops[:, 5:-5, 5:-5]) + 1
     colours /= colours.sum(axis=1, keepdims=True)
-    readings = map(MarkReading, mark, printed, decor, colours)
+    numerals = {
+        name: bool(mark[index, v.Mark.EMPTY] > LIKELY)
+        for index, name in enumerate(boxes)
+        if name not in PENALTY_BOXES
+        and printed[index].argmax() != v.PRINTED.index("lock")
+        and decor[index, v.Decor.PLAIN] > LIKELY
+    }
+    unlike = standing_out(flat, boxes, numerals, printed=True)
+    readings = map(MarkReading, mark, printed, decor, colours, (unlike.get(n, 0) for n in boxes))
     return dict(zip(boxes, readings, strict=False)), decor[len(boxes) :, v.Decor.EXTRA]
 
 
@@ -67,6 +81,11 @@ def read_numbers(flat: Image, boxes: Mapping[str, Box]) -> dict[str, Texts]:
     cells = {name: box for name, box in boxes.items() if name != "total"}
     total = {name: box for name, box in boxes.items() if name == "total"}
     readings = _read_texts(flat, cells, v.NUMBER_CROP, _CELL_TEXTS)
+    empty = {name: readings[name].get("", 0) > LIKELY for name in cells if name in _GRID}
+    unlike = standing_out(flat, boxes, empty, printed=False)
+    # One or two may be the edge of a shadow, or a neighbour's long stroke.
+    if len(inked := [name for name in unlike if unlike[name] > 1]) >= FEWEST:
+        readings |= {name: {v.ILLEGIBLE: 1.0} for name in inked}
     return readings | _read_texts(flat, total, v.TOTAL_CROP, len(TEXTS))
 
 
