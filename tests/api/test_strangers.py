@@ -14,13 +14,13 @@ from helpers import encoded, sample, serving, wait_until
 from PIL import Image
 from scanner.api import connections
 from scanner.api.clients import client_at
-from scanner.api.guard import language_asked
 from scanner.api.turns import Readers, Turns
 from scanner.api.uploads import UPLOADS_EACH, while_wanted
 
 from scanner import Options, Result
 from scanner.batch.pool import Task
 from scanner.errors import PageError
+from scanner.words import language_asked
 
 PHOTO = sample("qwixx-73").read_bytes()
 # The real program, with limits small enough to reach in a test.

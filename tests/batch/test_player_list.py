@@ -66,6 +66,7 @@ def test_names_that_look_like_something_else_are_kept(read, names):
         (b"{\\rtf1\\ansi Anna}", "document"),
         ("Vorname;Name\nAnna;Lind\n", 'columns "Vorname", "Name"'),
         ("Anna,North\nBjörn,South\n", 'columns "Anna", "North"'),
+        ("Anna;North;;\r\nBjörn;;;\r\n", 'columns "Anna", "North"'),
         ("Table\n1\n2\n", "holds numbers"),
         ("Anna, Björn", 'columns "Anna", "Björn"'),
         ('"Anna\nBjörn\n', "quotation mark"),
