@@ -22,3 +22,11 @@ def server(tmp_path_factory):
 def stored():
     """The JSON lines of a clear sheet and a covered one."""
     return [scanner.scan(sample(name))[0].to_json() for name in ("qwixx-73", "qwixx-covered")]
+
+
+@pytest.fixture(scope="module")
+def scanned(server):
+    """A sheet and its picture, as a night takes them."""
+    files = {"files": sample("qwixx-73").read_bytes()}
+    reply = server.http.post("/api/scans", files=files, data={"pictures": "true"}).json()
+    return {"sheet": reply["results"][0]["sheets"][0], "picture": reply["pictures"][0]}

@@ -58,6 +58,18 @@ def lines_of(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def assert_kept(old, new, path=""):
+    """Keys may be added. Everything else stays."""
+    if isinstance(old, dict):
+        for key in old:
+            assert_kept(old[key], new[key], f"{path}.{key}")
+    elif isinstance(old, list):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            assert_kept(*pair, f"{path}[{index}]")
+    else:
+        assert new == old, path
+
+
 def codes(findings):
     return sorted(finding.code for finding in findings)
 

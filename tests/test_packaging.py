@@ -43,6 +43,13 @@ def test_decoding_loads_no_model_and_the_rules_tests_no_opencv():
     assert (
         python("import sys, scanner.read.pages; print('onnxruntime' in sys.modules)") == "False\n"
     )
-    tests = "conftest, test_qwixx, test_qwinto, test_schema, test_variants, test_table, test_doubts"
-    code = f"import sys; sys.path.append('tests'); import {tests}; print('cv2' in sys.modules)"
-    assert python(code) == "False\n"
+    code = (
+        "import sys; sys.path += ['tests', 'tests/rules']; import conftest, test_qwixx, test_table"
+    )
+    assert python(f"{code}; print('cv2' in sys.modules)") == "False\n"
+
+
+def test_a_night_and_its_routes_load_nothing_that_a_browser_lacks():
+    heavy = {"numpy", "PIL", "fastapi", "pydantic", "cv2"}
+    code = f"import sys, scanner.night.view, scanner.api.local; print({heavy} & {{*sys.modules}})"
+    assert python(code) == "set()\n"

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.generator.examples import QWINTO_43, QWIXX_73, QWIXX_76
-from scanner.result import Game, Result, Ruling, ScoredSheet
+from scanner.night.outcome import table_of
+from scanner.result import Result, Ruling, ScoredSheet
 from scanner.rules import QwixxSheet
 from scanner.rules.doubts import Rival, doubt
 from scanner.rules.games import blank
@@ -121,7 +122,7 @@ def test_a_doubt_that_cannot_be_worded_shows_its_stored_message(changes):
 )
 def test_a_persons_word_ends_the_wait_but_keeps_the_findings(changes, totals, provisional):
     sheet = read(written(QWIXX_73, written_total=83, **changes))
-    table = Game(Result("", sheets=[sheet, ScoredSheet(QWIXX_76)])).table()
+    table = table_of([Result("", sheets=[sheet, ScoredSheet(QWIXX_76)])])
     assert (table.totals, table.provisional) == (totals, provisional)
     assert codes(sheet.findings) == ["miscounted"]
 

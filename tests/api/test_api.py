@@ -11,6 +11,7 @@ from PIL import Image
 from scanner.api.app import create_app
 
 import scanner
+from scanner.night.pictures import jpeg_in
 
 MULTIPART = {"Content-Type": "multipart/form-data; boundary=b"}
 FILE_PART = b'--b\r\nContent-Disposition: form-data; name="files"; filename="a"\r\n\r\n'
@@ -28,6 +29,11 @@ def test_scans_give_the_librarys_results_and_one_table(server):
     assert reply["results"][1]["error"]["code"] == "unreadable-file"
     assert (reply["table"]["winners"], reply["table"]["provisional"]) == ([1], True)
     assert set(reply) == {"results", "table"}
+
+
+def test_one_photo_sent_twice_gives_no_final_winner(server):
+    table = post(server, *[sample("qwixx-table").read_bytes()] * 2).json()["table"]
+    assert table["provisional"] and table["findings"][0]["code"] == "duplicate-sheet"
 
 
 def test_the_qwinto_options_reach_the_sheet(server):
@@ -101,7 +107,7 @@ def test_a_picture_carries_nothing_of_the_photos_exif(server):
         (picture,) = post(server, encoded(photo, "JPEG", exif=exif), pictures=True).json()[
             "pictures"
         ]
-    jpeg = scanner.api.shapes.NewPicture(**picture).jpeg
+    jpeg = jpeg_in(picture["image"])
     assert b"Secret" not in jpeg and Image.open(io.BytesIO(jpeg)).width < 900
     assert (picture["cells"]["green:1"]["printed"], picture["cells"]["red:12"]["label"]) == (
         12,
@@ -110,9 +116,11 @@ def test_a_picture_carries_nothing_of_the_photos_exif(server):
 
 
 def test_the_page_is_served_under_a_content_security_policy(server):
-    for path in ("/", "/static/app.js", "/api/printable/qwinto.pdf", "/openapi.json"):
+    for path in ("/", "/static/app.js", "/openapi.json"):
         reply = server.http.get(path).raise_for_status()
         assert "default-src 'self'" in reply.headers["Content-Security-Policy"]
+    pdf = server.http.get("/api/printable/qwinto.pdf").raise_for_status()
+    assert "Content-Security-Policy" not in pdf.headers, "WebKit would show it shrunken"
 
 
 def test_it_listens_on_loopback_unless_asked(server):
@@ -145,6 +153,7 @@ DESCRIPTION = create_app(None).openapi()
 def test_no_request_gives_a_500_or_an_undescribed_reply(server, described, case):
     # Aimed at a night that exists, or nearly everything would be a 404.
     real = {"night": described.night, "player": described.player, "number": 1}
+    real["entry"] = described.player + 2
     if case.path_parameters and len(str(case.path_parameters)) % 4:
         case.path_parameters = {key: real.get(key, v) for key, v in case.path_parameters.items()}
     checks = schemathesis.checks

@@ -1,16 +1,14 @@
 import base64
-import json
-import random
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
 
 import pytest
-from helpers import ROOT, sample, serving
+from helpers import sample, serving
+from playing import Playing, photo, tableful
 
 from models.generator.samples import QWINTO_43
-from scanner.errors import Conflict, NotFound, UsageError
+from scanner.night import records
 from scanner.rules.variants import VARIANTS
+from scanner.store.database import FILE_NAME
 
 
 class Night:
@@ -38,13 +36,6 @@ def night(server):
     return Night(server)
 
 
-@pytest.fixture(scope="module")
-def scanned(server):
-    files = {"files": sample("qwixx-73").read_bytes()}
-    reply = server.http.post("/api/scans", files=files, data={"pictures": "true"}).json()
-    return {"sheet": reply["results"][0]["sheets"][0], "picture": reply["pictures"][0]}
-
-
 def test_totals_run_across_games(night, scanned):
     night.enter(1, 0, **scanned)
     assert night.get()["provisional"]
@@ -62,7 +53,7 @@ def test_totals_run_across_games(night, scanned):
 def test_a_retry_changes_nothing(night, scanned):
     for send in (lambda: night.enter(1, 0, **scanned), lambda: night.put("/games/2")):
         first, again = send(), send()
-        assert (again.status_code, again.json()) == (200, first.json())
+        assert (again.status_code, again.json()) == (200, first.json() | {"change": "nothing"})
     assert (night.totals(), len(night.get()["games"])) == ([73, 0], 2)
 
 
@@ -153,51 +144,21 @@ def test_a_write_survives_kill_9_and_a_deleted_night_leaves_no_trace(tmp_path, s
     assert b"Unmistakable" not in stored and b"JFIF" not in stored
 
 
+def relabelled(picture, number):
+    """A picture of its own, since equal ones are stored once."""
+    return picture | {"cells": {"red:1": {"label": str(number), "box": [0.0] * 4}}}
+
+
 def test_a_full_store_refuses_writes_until_a_night_is_deleted(tmp_path, scanned):
-    cap = "from scanner.api.database import Database as D; d = D.__init__.__defaults__;"
-    cap += "D.__init__.__defaults__ = (300_000, d[1]); from scanner.cli import main; main()"
+    cap = "from scanner.api.room import SharedDatabase as D; D.__init__.__defaults__ = (300_000,);"
+    cap += "from scanner.__main__ import main; main()"
     with serving(tmp_path / "data", ["-c", cap]) as server:
         first, second = Night(server, "abcdefghijkl"), Night(server)
-        statuses = [first.enter(1, seat, **scanned).status_code for seat in range(12)]
+        sheets = [scanned | {"picture": relabelled(scanned["picture"], seat)} for seat in range(12)]
+        statuses = [first.enter(1, seat, **sheets[seat]).status_code for seat in range(12)]
         assert set(statuses) == {200, 507} and sum(first.totals()) == 73 * statuses.count(200)
         assert server.http.delete(first.path).status_code == 204
         assert second.enter(1, 0, **scanned).status_code == 200
-
-
-def test_migrations_keep_the_data_and_a_failed_one_changes_nothing(tmp_path):
-    with Database(tmp_path).transaction() as db:
-        create_night(db, NewNight(players=["Kept"]))
-    added = "ALTER TABLE nights ADD COLUMN title TEXT"
-    with pytest.raises(UsageError):
-        Database(tmp_path, migrations=[*MIGRATIONS, f"{added}; nonsense"])
-    with Database(tmp_path, migrations=[*MIGRATIONS, added]).transaction() as db:
-        assert recent_nights(db)[0][2] == "Kept"
-    with pytest.raises(UsageError, match="newer rollscan"):
-        Database(tmp_path)
-
-
-def test_a_night_stored_in_schema_1_still_opens(tmp_path):
-    (data := tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(data / FILE_NAME)) as db:
-        db.executescript((ROOT / "tests/fixtures/nights-1.sql").read_text())
-    with serving(data) as server:
-        night = server.http.get("/api/nights/schema-1").json()
-    assert [player["running"] for player in night["players"]] == [[73, 107], [-5, 15]]
-
-
-def test_a_migrated_night_takes_the_new_changes(tmp_path):
-    (data := tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(data / FILE_NAME)) as db:
-        db.executescript((ROOT / "tests/fixtures/nights-1.sql").read_text())
-    with Database(data).transaction() as db:
-        night = StoredNight(db, "schema-1")
-        roster.add_player(night, "Third")
-        games.move_entry(night, Move(source=seat(2, 1, 7), target=seat(2, 3, 0)))
-        roster.set_left(night, 1, True)
-        state = json.loads(Standings(night).json("", ""))
-        following = [player["name"] for player in next_night(night).players()]
-    assert [player["total"] for player in state["players"]] == [73, 15, 34]
-    assert (state["winners"], state["provisional"], following) == ([1], False, ["Second", "Third"])
 
 
 def seat(game, player, version):
@@ -248,6 +209,8 @@ def test_the_table_is_checked_on_whichever_sheets_are_there(server, scanned):
     night.enter(1, 1, **scanned)
     (game,) = night.enter(1, 2, total=5).json()["games"]
     assert [finding["code"] for finding in game["findings"]] == ["duplicate-sheet"]
+    (game,) = night.enter(1, 3, total=5).json()["games"]
+    assert game["provisional"] and game["unsettled"] == night.players[:2]
 
 
 def test_the_next_night_is_started_once_and_announced(night):
@@ -282,20 +245,48 @@ def test_each_language_has_its_own_etag(night):
     assert night.http.get(night.path, headers=asked).status_code == 304
 
 
-def test_a_change_scores_only_its_own_game_again(tmp_path, monkeypatch):
-    scored, score = [], tallies._scored
-    monkeypatch.setattr(tallies, "_scored", lambda *args: scored.append(args) or score(*args))
-    with Database(tmp_path).transaction() as db:
-        night = create_night(db, NewNight(players=["One", "Two"], game="qwinto"))
-        for number in range(1, 6):
-            games.put_game(night, number, GameChange(game="qwinto"))
-            games.put_entry(night, number, 1, EntryChange(sheet=QWINTO_43.to_dict()))
-        Standings(night).json("", "")
-        scored.clear()
-        games.put_entry(night, 3, 2, EntryChange(total=7))
-        states = [json.loads(Standings(night).json("", "")) for _ in range(3)]
-    assert [player["total"] for player in states[-1]["players"]] == [215, 7]
-    assert [game["number"] for _, game in scored] == [3, 3]  # for its tally, and for its JSON
+def test_a_change_scores_only_its_own_sheet(tmp_path, monkeypatch):
+    night, scored, score = Playing(tmp_path), [], records.scored
+    night.capture(photo(*tableful(1)))
+    monkeypatch.setattr(records, "scored", lambda sheet: scored.append(sheet) or score(sheet))
+    night.send("POST", "/games/1/entries?sheets=9", entries=[{"sheet": tableful(2)[0].to_dict()}])
+    night.send("GET", "?sheets=9")
+    assert len(scored) == 1
+
+
+def test_a_night_holds_64_players_at_several_tables(server):
+    names = [f"Player {number}" for number in range(65)]
+    assert server.http.post("/api/nights", json={"players": names}).status_code == 422
+    night = Night(server, names[:64])
+    assert night.http.post(f"{night.path}/players", json={"name": names[64]}).status_code == 409
+    for game, seats in ((2, (0, 1)), (3, (2, 3))):
+        night.put(f"/games/{game}", players=[night.players[seat] for seat in seats])
+        for seat in seats:
+            state = night.enter(game, seat, total=seat).json()
+    assert night.put("/games/3", players=night.players[4:6]).status_code == 409
+    assert [player["wins"] for player in state["players"][:5]] == [0, 1, 0, 1, 0]
+    assert (state["provisional"], state["rounds"]) == (False, 1)
+
+
+def test_a_scan_goes_into_a_night_as_it_came_and_is_undone_by_its_key(server):
+    files, key = {"files": sample("qwixx-table").read_bytes()}, "k" * 22
+    scans = server.http.post("/api/scans", files=files, data={"pictures": "true"}).json()
+    body = {"game": 1, "results": scans["results"], "pictures": scans["pictures"]}
+    night = Night(server, [])
+    first, again = (
+        night.http.post(
+            f"{night.path}/captures", json=body, headers={"Idempotency-Key": key}
+        ).json()
+        for _ in range(2)
+    )
+    entries = first["games"][0]["entries"]
+    assert first == again and [entry["total"] for entry in entries] == [73, 76]
+    assert night.http.get(entries[1]["picture"]).json() == scans["pictures"][1]
+    assert night.http.get(f"{night.path}/scores.csv").text.splitlines()[1:] == [
+        ",,73,73",
+        ",,76,76",
+    ]
+    assert night.http.post(f"{night.path}/changes/{key}/undo").json()["games"][0]["entries"] == []
 
 
 def test_every_pad_comes_with_a_blank_sheet_that_scores(server):
@@ -305,41 +296,3 @@ def test_every_pad_comes_with_a_blank_sheet_that_scores(server):
     for pad in pads:
         assert server.http.post("/api/score", json=pad["blank"]).json()["total"] == 0
         assert pad["choice"].items() <= pad["blank"].items()
-
-
-@pytest.mark.parametrize("seed", range(2))
-def test_after_any_run_of_changes_the_standings_are_those_of_the_stored_rows(tmp_path, seed):
-    rng = random.Random(seed)
-    with Database(tmp_path).transaction() as db:
-        key = create_night(db, NewNight(players=["a", "b"])).key
-    database = Database(tmp_path)
-
-    def change(night):
-        def any_seat():
-            number, player = rng.randint(1, 4), rng.randint(1, 4)
-            entry = night.entry(number, player)
-            return seat(number, player, entry["version"] if entry else 0)
-
-        (number, player, version), yes = (here := any_seat()).values(), rng.random() < 0.5
-        entry = EntryChange(total=rng.randint(-9, 9), version=version)
-        rng.choice([
-            *[lambda: games.put_entry(night, number, player, entry)] * 4,
-            lambda: games.delete_entry(night, number, player, version),
-            lambda: games.move_entry(night, Move(source=here, target=any_seat())),
-            lambda: games.put_game(night, number, GameChange(restore={"out": [player]})),
-            lambda: yes and games.delete_game(night, number, night.game(number)["version"]),
-            lambda: roster.add_player(night, str(player)),
-            lambda: roster.set_left(night, player, yes),
-            lambda: roster.set_out(night, number, player, yes),
-        ])()  # fmt: skip
-
-    for _ in range(120):
-        with suppress(Conflict, NotFound), database.transaction() as db:
-            change(StoredNight(db, key))
-        with database.transaction(writing=False) as db:
-            state = shapes.Night.model_validate_json(Standings(StoredNight(db, key)).json("", ""))
-            sums = dict(db.execute("SELECT player, sum(total) FROM entries GROUP BY player"))
-        assert {player.id: player.total for player in state.players if player.place} == sums
-        for game in state.games:
-            accounted = [*(entry.player for entry in game.entries), *game.out, *game.missing]
-            assert sorted(accounted) == [player.id for player in state.players]

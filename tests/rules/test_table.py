@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -7,7 +6,6 @@ from helpers import codes
 
 from models.generator.examples import QWINTO_43, QWIXX_73, QWIXX_76
 from models.generator.games import play
-from scanner.result import Game, Result, ScoredSheet, Unread
 from scanner.rules import QwintoSheet, QwixxSheet
 from scanner.rules.qwixx import VARIANTS
 from scanner.rules.table import MOST_PLAYERS, check_table
@@ -20,10 +18,6 @@ def closing(*colours, variant="classic", penalties=0):
     return QwixxSheet({c: rows[c][-6:] for c in colours}, colours, penalties, variant)
 
 
-def table_of(*sheets, **result):
-    return Game(Result("", sheets=[ScoredSheet(sheet) for sheet in sheets], **result)).table()
-
-
 @pytest.mark.parametrize(
     ("game", "variant", "games"),
     [*(("qwixx", v, 150) for v in VARIANTS), ("qwinto", "classic", 150)],
@@ -34,8 +28,7 @@ def test_no_check_fires_on_a_legal_game(game, variant, games):
         sheets = play(rng, game, variant, int(rng.integers(2, MOST_PLAYERS + 1)))
         played = [sheet for sheet in sheets if sheet.played]
         assert [finding for sheet in played for finding in sheet.findings()] == []
-        twins = any(a.cells() == b.cells() for a, b in combinations(played, 2))  # legal, if rare
-        assert codes(check_table(played)) == ["duplicate-sheet"] * twins
+        assert check_table(played) == []
         endings.add(any(sheet.penalties == 4 for sheet in sheets))
     assert endings == {True, False}
 
@@ -46,7 +39,6 @@ def test_no_check_fires_on_a_legal_game(game, variant, games):
         ("mixed-games", [QWIXX_73, QWINTO_43]),
         ("mixed-games", [QWIXX_73, replace(QWIXX_76, variant="big-points")]),
         ("player-count", [QWIXX_73, QWIXX_76, *(QwixxSheet({"red": [n]}) for n in range(2, 9))]),
-        ("duplicate-sheet", [QWIXX_73, QWIXX_76, QWIXX_73]),
         ("not-ended", [closing("red"), closing("red", penalties=1)]),
         ("not-ended", [QWINTO_43, replace(QWINTO_43, penalties=1)]),
         ("two-players-out", [closing(penalties=4), closing("red", penalties=4)]),
@@ -78,26 +70,3 @@ def test_the_turn_count_check_has_no_slack():
     assert codes(check_table([replace(most, penalties=1), QwintoSheet(penalties=4)])) == [
         "uneven-turns"
     ]
-
-
-def test_the_highest_total_wins_and_unplayed_sheets_keep_their_index():
-    table = table_of(QwixxSheet(), QWIXX_73, QWIXX_76)
-    assert (table.winners, table.ranking, table.provisional, table.findings) == (
-        [2],
-        [2, 1],
-        False,
-        [],
-    )
-
-
-def test_a_tie_is_shared():
-    assert table_of(closing("red"), closing("blue")).winners == [0, 1]
-
-
-def test_one_played_sheet_makes_no_table():
-    assert table_of(QWIXX_73, QwixxSheet()) is None
-
-
-def test_the_table_is_provisional_while_a_sheet_is_unread_or_not_ok():
-    assert table_of(QWIXX_73, QWIXX_76, unread=[Unread([], "cut-off", "")]).provisional
-    assert table_of(QWIXX_73, replace(QWIXX_76, locks=())).provisional

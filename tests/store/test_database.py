@@ -9,17 +9,17 @@ import pytest
 from helpers import ROOT, rollscan, serving
 from scanner.api import room
 from scanner.api.clients import asking
-from scanner.api.database import FILE_NAME, Database
-from scanner.api.roster import add_player
-from scanner.api.shapes import NewNight
-from scanner.api.store import create_night
+from scanner.api.room import SharedDatabase
 
 from scanner.errors import Damaged, Full
+from scanner.night.changes.players import add_player
+from scanner.store.database import FILE_NAME, Database
+from scanner.store.nights import Nights
 
 
 @pytest.fixture
 def database(tmp_path):
-    database = Database(tmp_path, most_bytes=8_000_000)
+    database = SharedDatabase(tmp_path, most_bytes=8_000_000)
     with database.transaction() as db:
         db.execute("CREATE TABLE filler (client, bytes)")
     return database
@@ -73,17 +73,16 @@ def test_on_a_full_disk_the_reserve_makes_room_to_delete(database, tmp_path, mon
 
 
 def test_only_nights_that_nobody_has_changed_are_forgotten(tmp_path):
-    database = Database(tmp_path)
-    with database.transaction() as db:
-        idle, in_use = (create_night(db, NewNight(players=["A"])) for _ in range(2))
+    nights = Nights(Database(tmp_path))
+    idle, in_use = nights.start(["A"]), nights.start(["A"])
+    with nights.database.transaction() as db:
         db.execute("UPDATE nights SET started = '2020-01-01', changed = datetime('now', '-8 days')")
-        add_player(in_use, "B")
-    database.forget(9)
-    with database.transaction() as db:
-        assert {row["id"] for row in db.execute("SELECT id FROM nights")} == {idle.key, in_use.key}
-    database.forget(7)
-    with database.transaction() as db:
-        assert {row["night"] for row in db.execute("SELECT night FROM players")} == {in_use.key}
+    nights.change(in_use, add_player, {"name": "B"})
+    nights.forget(9)
+    assert {night.id for night in nights.listing()} == {idle, in_use}
+    nights.forget(7)
+    with nights.database.transaction() as db:
+        assert {row["night"] for row in db.execute("SELECT night FROM records")} == {in_use}
 
 
 @pytest.mark.parametrize(

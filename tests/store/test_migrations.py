@@ -1,0 +1,109 @@
+"""Nights that a release has stored open whole. That release made each fixture."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from helpers import ROOT, assert_kept, serving
+from playing import Playing
+
+from scanner.errors import UsageError
+from scanner.store.database import FILE_NAME, Database
+from scanner.store.migrations import MIGRATIONS
+from scanner.store.nights import Nights
+
+FIXTURES = ROOT / "tests/fixtures"
+
+
+def stored(folder, schema, *edits):
+    folder.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(folder / FILE_NAME)) as db:
+        db.executescript(";".join([(FIXTURES / f"nights-{schema}.sql").read_text(), *edits]))
+    return folder
+
+
+def migrated(folder, schema, *edits):
+    night = Playing(stored(folder, schema, *edits))
+    night.id = f"schema-{schema}"
+    return night
+
+
+@pytest.mark.parametrize("schema", [1, 2])
+def test_a_released_night_and_its_routes_are_all_there(tmp_path, schema):
+    old = json.loads((FIXTURES / f"replies-0.{schema}.json").read_text())
+    # A picture has another address now, and the next night's id is no longer given away.
+    old["night"].pop("next_night", None)
+    with serving(stored(tmp_path / "data", schema)) as server:
+        path = f"/api/nights/schema-{schema}"
+        new = server.http.get(path).json()
+        for game, games_now in zip(old["night"]["games"], new["games"], strict=True):
+            for entry, now in zip(game["entries"], games_now["entries"], strict=True):
+                if address := entry.pop("picture", None):
+                    picture = old["pictures"][f"{game['number']}/{entry['player']}"]
+                    for each in (address, now["picture"]):
+                        assert_kept(server.http.get(each).json(), picture)
+        assert_kept(old["night"], new)
+        assert new["next_night"] is None
+        if "csv" in old:
+            assert server.http.get(f"{path}/scores.csv").content.decode() == old["csv"]
+        paths = server.http.get("/openapi.json").json()["paths"]
+    assert set(old["routes"]) <= {f"{verb.upper()} {at}" for at in paths for verb in paths[at]}
+
+
+def test_a_picture_of_schema_1_is_kept(tmp_path):
+    night = migrated(
+        tmp_path, 1, "UPDATE entries SET cells = '{}', picture = x'ffd8' WHERE version = 4"
+    )
+    address = night.game(1)["entries"][0]["picture"].partition(night.id)[2]
+    assert night.send("GET", address) == {"image": "data:image/jpeg;base64,/9g=", "cells": {}}
+
+
+def test_a_migrated_night_takes_changes_and_undoes_them(tmp_path):
+    night = migrated(tmp_path, 2)
+    before, game = night.state, night.game(1)
+    changes = [
+        night.send("DELETE", f"/games/1?version={game['version']}"),
+        night.send("DELETE", f"/players/{night.player('Fourth')['id']}/left"),
+        night.type_in(3, Fifth=9, **{"O’Second": 1}),
+        night.send("POST", "/games", follows=3),
+    ]
+    assert night.sizes() == [3, 3, 0] and night.view["games"][-1]["number"] == 5
+    assert [night.player(name)["games"] for name in ("O'Second", "O’Second")] == [1, 2]
+    for change in reversed(changes):
+        night.undo(change)
+    assert night.state == before
+    assert night.nights.start(token="t" * 22) == night.id
+    assert {"another", "following"} < {each.id for each in night.nights.listing()}
+
+
+@pytest.mark.parametrize(
+    "damage", ["'{not json'", "'[]'", "x'fffe00'", "NULL", """replace(sheet, '"red"', '"pink"')"""]
+)
+def test_one_damaged_sheet_costs_only_itself(tmp_path, damage):
+    night = migrated(tmp_path, 1, f"UPDATE entries SET sheet = {damage} WHERE version = 4")
+    (entry, _), games = night.game(1)["entries"], night.view["games"]
+    assert (entry["problem"]["code"], [g["provisional"] for g in games]) == (
+        "damaged",
+        [True, False],
+    )
+    mended = night.send("PATCH", f"/entries/{entry['id']}", version=entry["version"], total=73)
+    assert (mended["provisional"], night.player("First")["total"]) == (False, 107)
+
+
+def test_a_store_at_its_cap_is_migrated(tmp_path):
+    stored(tmp_path, 2, "UPDATE entries SET picture = zeroblob(200000) WHERE picture IS NOT NULL")
+    size = (tmp_path / FILE_NAME).stat().st_size
+    assert len(Nights(Database(tmp_path, most_bytes=size)).listing()) == 3
+    assert (tmp_path / FILE_NAME).stat().st_size < 1.1 * size
+
+
+def test_a_failed_migration_changes_nothing_and_a_newer_file_is_refused(tmp_path):
+    Nights(Database(tmp_path)).start(["Kept"])
+    added = "ALTER TABLE nights ADD COLUMN title TEXT"
+    with pytest.raises(UsageError):
+        Database(tmp_path, migrations=[*MIGRATIONS, f"{added}; nonsense"])
+    (night,) = Nights(Database(tmp_path, migrations=[*MIGRATIONS, added])).listing()
+    assert night.players == "Kept"
+    with pytest.raises(UsageError, match="newer rollscan"):
+        Database(tmp_path)
