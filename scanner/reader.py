@@ -1,6 +1,6 @@
 """From a photo, or from frames, to a result. A browser runs this too, so it imports no decoder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from . import overlay
@@ -10,6 +10,7 @@ from .geometry.photo import Photo
 from .night.outcome import table_of
 from .options import Options
 from .read.frames.follow import Follower
+from .read.frames.ledger import Entry, Glimpse
 from .read.interpret.reading import interpret
 from .read.vision.search import MOST_SHEETS, find_sheets
 from .read.vision.sighting import Sighting
@@ -71,12 +72,11 @@ def read_video(frames: Iterable[tuple[float, Photo]], result: Result, options: O
                 follower.see(photo, at)
     except BadFile as bad:
         result = replace(result, error=bad.error)
-    return read_so_far(follower, result)
+    return read_sweep(*follower.so_far(), result)
 
 
-def read_so_far(follower: Follower, result: Result) -> Result:
-    """Returns `result` with the sheets of the frames that the follower has seen."""
-    entries, glimpses = follower.so_far()
+def read_sweep(entries: Sequence[Entry], glimpses: Sequence[Glimpse], result: Result) -> Result:
+    """Returns `result` with the sheets that a follower has read, and those that it glimpsed."""
     sheets = [
         replace(
             entry.reading,

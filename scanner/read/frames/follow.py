@@ -1,5 +1,6 @@
 """Takes frames one at a time, and keeps account of the sheets in them."""
 
+from itertools import count
 from math import sqrt
 
 from scanner.geometry.photo import Photo, resized
@@ -23,9 +24,11 @@ LOOK_CLOSER = 0.7  # seconds between searches for sheets that are too small for 
 
 
 class Follower:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, live: bool = False) -> None:
+        """A `live` one keeps its flats, since a browser's pictures last for one reply only."""
         self.tracks: list[Track] = []  # the grids in the last frame
-        self._options = options
+        self._options, self._live = options, live
+        self._numbers = count()
         self._entries: list[Entry] = []
         self._glimpses: list[Glimpse] = []
         self._odometer = Odometer()
@@ -84,7 +87,7 @@ class Follower:
                 nearest.move(glance, place)
                 self.tracks.append(nearest)
             else:
-                self.tracks.append(Track(glance, place))
+                self.tracks.append(Track(glance, place, next(self._numbers)))
         for track in waiting:
             self._end_visit(track)
             if track.glimpse:
@@ -102,5 +105,6 @@ class Follower:
     def _end_visit(self, track: Track) -> None:
         if track.visit:
             self._entries, index = with_visit(self._entries, track.visit)
-            self._entries[index] = self._entries[index].stored()
+            if not self._live:
+                self._entries[index] = self._entries[index].stored()
         track.visit = track.sheet = None

@@ -20,8 +20,8 @@ INSISTENT = 0.7  # seconds
 
 
 class Track:
-    def __init__(self, glance: Glance, place: Place) -> None:
-        self.glance, self.place = glance, place
+    def __init__(self, glance: Glance, place: Place, number: int) -> None:
+        self.glance, self.place, self.number = glance, place, number
         self.still = False
         self.visit: Entry | None = None  # the present run of looks, which all agree
         self.sheet: Entry | None = None  # the same, with the sheet's earlier looks
@@ -43,8 +43,17 @@ class Track:
         return self.glance.sharpness < SHARP and not self.still
 
     @property
+    def sure(self) -> bool:
+        return bool(self.sheet and self.sheet.sure)
+
+    @property
     def settled(self) -> bool:
-        return bool(self.sheet and self.sheet.sure and self.visit and self.visit.confirmed)
+        return bool(self.visit and self.visit.confirmed and self.sure)
+
+    @property
+    def worth_showing(self) -> bool:
+        """Whether it is likely enough a sheet to be outlined."""
+        return bool(self.visit) or (self.glance.support >= CREDIBLE and not self._refuted)
 
     def worth_reading(self, at: float) -> bool:
         """Whether this frame could add anything."""

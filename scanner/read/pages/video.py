@@ -33,6 +33,7 @@ class Video:
     def __init__(self, file: IO[bytes], options: Options) -> None:
         self._file, self._options = file, options
         self._capture = cv2.VideoCapture()
+        self._started: bool
         self._whole, last_time = survey(file)
         self._rewind()
         frames, rate = map(self._capture.get, (cv2.CAP_PROP_FRAME_COUNT, cv2.CAP_PROP_FPS))
@@ -79,7 +80,11 @@ class Video:
         self._capture.release()
         # Given a stream and no name, FFmpeg has no playlist or other file to follow.
         self._stream = cast(Any, _Stream(self._file))
-        if not self._capture.open(self._stream, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]):
+        logging = cv2.utils.logging
+        level = logging.setLogLevel(logging.LOG_LEVEL_SILENT)
+        self._capture.open(self._stream, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+        logging.setLogLevel(level)
+        if not self._capture.isOpened():
             raise BadFile(
                 Phrase("The video is cut off or damaged, or has no picture. Copy it again.")
             )

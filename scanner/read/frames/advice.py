@@ -1,0 +1,55 @@
+"""What the person with the camera could do to help, and whether there is any need to go on."""
+
+from collections.abc import Sequence
+
+from scanner.read.vision.verify import Verdict
+from scanner.words import Phrase
+
+from .ledger import Entry, Glimpse
+from .tracks import WHOLE, Track
+
+SMALL_PITCH = 36  # pixels: an unsettled sheet with less is worth a closer look
+# What so many looks have not settled, or has been out of view for so many seconds, is a question.
+ENOUGH_LOOKS, LEFT_BEHIND = 12, 1.5
+
+
+def advice(tracks: Sequence[Track], sheets: Sequence[Entry], glimpses: Sequence[Glimpse]) -> str:
+    """Returns a Phrase, about the unsettled sheet that is most in view if there is one."""
+    shown = [track for track in tracks if track.worth_showing]
+    track = max(shown, key=lambda each: (each.glance.in_frame, not each.sure), default=None)
+    if track and not track.sure:
+        return _about(track)
+    if any(all(glimpse is not each.glimpse for each in tracks) for glimpse in glimpses):
+        return Phrase("A sheet went by too quickly. Go back to it.")
+    return Phrase("On to the next sheet") if sheets else Phrase("Hold the phone over a sheet")
+
+
+def _about(track: Track) -> str:
+    obstacles = track.sheet.looks.obstacles if track.sheet else []
+    if track.blurred:
+        return Phrase("Hold still")
+    if track.glance.in_frame < WHOLE or any(view.obstacle == "out-of-frame" for view in obstacles):
+        return Phrase("Get all of the sheet in view")
+    if any(view.glare for view in obstacles):
+        return Phrase("Tilt away from the lamp")
+    if any(view.obstacle == "covered" for view in obstacles):
+        return Phrase("Uncover the sheet")
+    if track.verdict is Verdict.UNSUPPORTED:
+        return Phrase("rollscan does not know this sheet")
+    doubtful = track.sheet and track.sheet.looks.count > 2
+    if track.glance.fit.pitch < SMALL_PITCH or doubtful:
+        return Phrase("Move closer")
+    return Phrase("Hold still")
+
+
+def is_complete(
+    sheets: Sequence[Entry], glimpses: Sequence[Glimpse], players: int, at: float
+) -> bool:
+    """Whether every player has a sheet, and more frames are unlikely to settle anything."""
+    finished = all(
+        sheet.sure or sheet.looks.count >= ENOUGH_LOOKS or at - sheet.looks.last > LEFT_BEHIND
+        for sheet in sheets
+    )
+    if not players or glimpses or not finished:
+        return False
+    return sum(sheet.reading.marks.played for sheet in sheets) >= players
