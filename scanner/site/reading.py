@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from scanner.api.replies import scans
 from scanner.errors import BadFile
 from scanner.geometry.arrays import Image
 from scanner.geometry.photo import Photo
@@ -56,18 +57,7 @@ def scan(name: str, file: Any, fields: str, language: Language) -> str:
         pictures="plain" if form.get("pictures") == "true" else None,
     )
     with speaking(language):
-        r = _read(file, Result(name, digest=file.digest), options)
-        return json.dumps(
-            {
-                "results": [r.to_dict()],
-                "pictures": [
-                    "data:image/jpeg;base64,"
-                    + __import__("base64").b64encode(s.picture.jpeg).decode()
-                    for s in r.sheets
-                    if s.picture
-                ],
-            }
-        )
+        return json.dumps(scans([_read(file, Result(name, digest=file.digest), options)]))
 
 
 def call(module: str, name: str, args: Any, language: Language) -> str:

@@ -1,13 +1,14 @@
 // The back end of a phone that scans by itself. The site puts it in place of `lib/host.js`.
 
+import { Refusal } from "../lib/server.js";
 import { language, t } from "../lib/words.js";
 import { HOME, unpack } from "./bundles.js";
 import { noteError } from "./diagnostics.js";
 import { downloaded, install, notePlay } from "./install.js";
 import { ask, wake } from "./link.js";
-import { storedNights } from "./nights.js";
+import { readPicture } from "./database.js";
 import { obstacle } from "./support.js";
-import { page } from "./views.js";
+import { connect, write } from "./writing.js";
 
 export { banner, menu } from "./views.js";
 
@@ -19,25 +20,27 @@ export const hasServer = false;
 export const viewfinder = null;
 
 /** @type {typeof import("../lib/host.js").start} */
-export function start({ changed, busy }) {
-  Object.assign(page, { changed, busy });
+export function start(page) {
   addEventListener("error", (event) => noteError(event.error?.stack ?? event.message));
   addEventListener("unhandledrejection", (event) => noteError(event.reason));
   if (obstacle()) return;
-  page.otherTabs.onmessage = changed;
-  install(busy);
+  connect(page);
+  install(page.busy);
   wake();
 }
 
 /** @type {typeof import("../lib/host.js").listNights} */
-export const listNights = async () => (obstacle() ? [] : storedNights());
+export const listNights = async () => (obstacle() ? [] : ask("python", "listNights"));
 
 /** @type {typeof import("../lib/host.js").send} */
 export async function send(path, init) {
   if (path.startsWith("api/words/")) return fetch(HOME + path);
   if (path === "api/pads") return fetch(`${HOME}api/pads/${language}.json`);
   if (obstacle()) return refusal(501, obstacle());
-  const attempt = () => respond(new URL(path, "http://alone/"), init);
+  const attempt = () =>
+    respond(new URL(path, "http://alone/"), init).catch((error) =>
+      error instanceof Refusal ? refusal(error.status, error.message) : Promise.reject(error),
+    );
   // A failure has ended the worker, so the second try has a fresh one. Any change is safe to repeat.
   const reply = attempt()
     .catch(attempt)
@@ -58,26 +61,17 @@ export async function prepared(blob) {
 async function respond({ pathname, search, searchParams }, { method = "GET", headers, body }) {
   if (body instanceof FormData) return scan(body);
   if (pathname.startsWith("/api/printable/")) return printable(pathname, searchParams);
+  const [, night, picture] = pathname.match(/nights\/(.+)\/pictures\/(.+)/) ?? [];
+  const kept = picture && (await readPicture([night, picture]));
+  if (kept) return json(kept);
   const request = {
     method,
     url: pathname + search,
     headers: { "accept-language": language, ...Object.fromEntries(new Headers(headers)) },
     body: body ?? "",
   };
-  const { status, type, bytes, wrote } = await ask("python", "request", [request]);
-  if (status === 507 && !bytes)
-    return refusal(507, t("This phone has no room left, so that was not saved. Free some space."));
-  if (wrote) afterWriting();
-  return new Response(bytes?.length ? bytes : null, { status, headers: { "Content-Type": type } });
-}
-
-let askedToPersist = false;
-
-function afterWriting() {
-  notePlay();
-  page.otherTabs.postMessage(null);
-  if (!askedToPersist) navigator.storage?.persist?.();
-  askedToPersist = true;
+  const { status, type, bytes } = await write("request", request);
+  return new Response(bytes.length ? bytes : null, { status, headers: { "Content-Type": type } });
 }
 
 /** @param {FormData} form */

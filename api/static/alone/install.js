@@ -26,6 +26,8 @@ const TYPES = {
 };
 
 export const progress = {
+  /** @type {Release | null} The version that is running. */
+  release: null,
   /** The bytes of this version that are kept, and all of them. */
   done: 0,
   total: 0,
@@ -83,6 +85,7 @@ async function isOnlyTab() {
 /** Finds out which version this is, and what it lacks. @param {() => boolean} busy */
 async function prepare(busy) {
   const release = await persistently(() => fetchRelease(""));
+  progress.release = release;
   const next = await marked("next");
   progress.update = next && next !== release.id ? next : null;
   const resting = () => Date.now() - (recall("played") ?? 0) > NIGHT_MILLISECONDS && !busy();

@@ -1,6 +1,7 @@
 // The worker: all of rollscan's Python, behind a few jobs. `link.js` sends one at a time.
 
 import { decode, release } from "./decoding.js";
+import { backUp, listNights, openStore, request, restore } from "./nights.js";
 import { preview, withPictures } from "./pictures.js";
 import { heapSizes, loadPython, loadReader } from "./python.js";
 
@@ -27,8 +28,13 @@ const jobs = {
   /** @type {(version: Release, proven: boolean) => Promise<void>} */
   async startPython(version, proven) {
     startWith(loadPython(version, proven));
-    await python;
+    await openStore(await python);
   },
+
+  request,
+  listNights,
+  backUp,
+  restore,
 
   /** @type {(version: Release, proven: boolean) => Promise<void>} */
   async startReader(version, proven) {
