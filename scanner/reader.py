@@ -12,7 +12,7 @@ from .options import Options
 from .read.frames.follow import Follower
 from .read.frames.ledger import Entry, Glimpse
 from .read.interpret.reading import interpret
-from .read.vision.search import MOST_SHEETS, find_sheets
+from .read.vision.search import MOST_SHEETS, search
 from .read.vision.sighting import Sighting
 from .read.vision.verify import Verdict
 from .result import Corners, Result, ScoredSheet, Unread
@@ -50,14 +50,10 @@ _UNREAD = {
 
 def read_photo(photo: Photo, result: Result, options: Options) -> Result:
     """Returns `result`, which names the page, with the photo's sheets. May raise BadFile."""
-    sightings = find_sheets(photo)
-    sheets = [_score(each, options) for each in sightings if each.verdict.readable]
-    unread = [
-        Unread(_corners(each.corners), *_UNREAD[each.verdict])
-        for each in sightings
-        if not each.verdict.readable
-    ]
-    if len(sightings) > MOST_SHEETS:
+    found = search(photo)
+    sheets = [_score(each, options) for each in found.sheets]
+    unread = [Unread(_corners(each.corners), *_UNREAD[each.verdict]) for each in found.unread]
+    if len(sheets) + len(unread) > MOST_SHEETS:
         right, bottom = photo.width - 1, photo.height - 1
         unread.append(Unread([[0, 0], [right, 0], [right, bottom], [0, bottom]], *_TOO_MANY))
     return _with_sheets(result, sheets, unread)

@@ -1,47 +1,46 @@
-"""Links peaks into lattices, and fits a layout to each.
+"""Fits layouts to lattices of peaks, each way up and as mirror images."""
 
-Distances are in steps: a peak's own estimate of the way to its neighbours.
-"""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, partial
-from itertools import starmap
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from scanner.geometry.arrays import Floats, median, project
 from scanner.geometry.layouts import LAYOUTS, Kind, Layout
 from scanner.read.seam import ops
 
 from .deskew import pitch_in_photo
+from .links import Lattice, lattices, link
 from .locate import GRID, Peaks
 
 FEWEST_CELLS = 10  # that make a grid
 FEWEST_IN_ROW = 3  # in each of two rows, or the homography is not pinned down
-FARTHEST_LINK = (2.4, 1.4)  # along and across: a link may jump Qwinto's gap
-LINK_MISS = 0.33  # how far a neighbour may lie from a whole number of steps
-STEP_MISS = 0.35  # and how much its own step may differ
 NO_CELL, CELL_COST = -1.0, 0.1  # the worth of a peak where a layout has none, and of any peak less
 USUAL_WIDTH = 13  # columns; a classic grid fits into a wider layout, so that needs a wider lattice
-MOST_PLACINGS, RIVAL_PLACING = 4, 0.75  # those tried, and their least share of the best one's score
-OUTLIER = 0.3  # for RANSAC
+WIDEST = 17  # columns: those of Longo, and a stray one
+MOST_PLACINGS, RIVAL_PLACING = 6, 0.75  # those tried, and their least share of the best one's score
+MIRROR_WORTH = 0.97  # Qwixx's grid fits its mirror image equally well, which is the rarer
+OUTLIER = 0.3  # in steps, for RANSAC
+# In pitches.
 REACH = 0.42  # once there is a homography, a peak this near to a cell is that cell
 MARGIN = 0.6  # round a grid's centres, within which its peaks lie
+SAME_FIT = 0.25  # fits whose cells are all nearer than this would be read alike
 DEEPEST = 3  # times as far from the camera as the nearest corner
-# How well a peak of each kind (columns) stands for a cell of each kind (rows).
+LANDMARKS, LANDMARK_HEAT = (Kind.LOCK, Kind.PENTAGON), 0.4  # which forms and puzzles lack
+# How well a peak of each kind (columns) stands for a cell of each kind (rows). A lock ends its
+# row, so a grid that runs over one lies on two sheets.
 _LIKENESS = np.array(
     [
-        [1.0, 0.2, 0.4, 0.0, 0.0],
+        [1.0, -2.0, 0.4, 0.0, 0.0],
         [0.2, 2.0, 0.2, 0.1, 0.1],
         [0.4, 0.2, 1.0, 0.0, 0.0],
         [0.0, 0.0, 0.0, 1.0, 0.6],
         [0.0, 0.0, 0.0, 0.6, 1.4],
     ]
 )
-
-Lattice = dict[tuple[int, int], int]  # (column, row) to a peak's index
+_FACINGS, FIRST_MIRRORED = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1)]), 2
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,19 @@ class Fit:
     layout: Layout
     to_photo: Floats  # the 3 x 3 homography from the layout's points
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         return pitch_in_photo(self.to_photo, self.layout)
+
+    @cached_property
+    def points(self) -> Floats:
+        """(cells, 2): their centres in the photo."""
+        return project(self.to_photo, self.layout.points)
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether the photo is a mirror image, as front cameras save them."""
+        return bool(np.linalg.det(self.to_photo) < 0)
 
     def contains(self, points: Floats) -> Floats:
         """Which of the (n, 2) points lie on the grid."""
@@ -61,117 +70,140 @@ class Fit:
         end = self.layout.points.max(axis=0) + MARGIN
         return np.asarray(((on_sheet > -MARGIN) & (on_sheet < end)).all(axis=1))
 
+    def repeats(self, other: "Fit") -> bool:
+        """Whether both put the same cells in the same places."""
+        if self.layout.grid != other.layout.grid:
+            return False
+        return bool(np.abs(self.points - other.points).max() < SAME_FIT * self.pitch)
 
-def fit_grids(peaks: Peaks) -> Iterator[tuple[Fit, Iterator[Fit]]]:
-    """For each grid among the peaks, the best way to read it, and the others to try if it fails."""
-    while len(peaks) >= FEWEST_CELLS:
-        lattice = max(_lattices(peaks), key=len)
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A place where a sheet may lie: the best fit there, and the others to try if that fails."""
+
+    fit: Fit
+    support: float = 1  # the share of the fit's cells that have a peak
+    landmarks: float = 1  # the share of its locks or pentagons that were seen as such
+    others: Callable[[], Iterator[Fit]] = partial(iter, ())
+
+    def __iter__(self) -> Iterator[object]:
+        return iter((self.fit, self.others()))
+
+
+class _Shift(NamedTuple):
+    """A layout's place on a lattice."""
+
+    layout: Layout
+    facing: int  # an index into _FACINGS
+    left: int
+    top: int
+    score: float
+    share: float  # of the score that the layout would have with every cell seen
+
+
+@dataclass(frozen=True)
+class _Placing:
+    layout: Layout
+    mirrored: bool
+    peaks: dict[int, int]  # from a cell's index to a peak's
+
+
+def fit_grids(peaks: Peaks) -> Iterator[Grid]:
+    """Finds the grids among the peaks, the largest first."""
+    links, free = link(peaks), np.ones(len(peaks), bool)
+    while free.sum() >= FEWEST_CELLS:
+        lattice = lattices(links, np.flatnonzero(free).tolist())[0]
         if len(lattice) < FEWEST_CELLS:
             return
-        spent = np.isin(np.arange(len(peaks)), list(lattice.values()))
-        fits = filter(None, starmap(partial(_fit, peaks), _matches(peaks, lattice)))
-        if best := next(fits, None):
-            yield best, fits
+        spent = np.zeros_like(free)
+        spent[list(lattice.values())] = True
+        if grid := _best_grid(peaks, list(_placings(peaks, lattice))):
+            yield grid
             # A lattice can run on into the next sheet, so what lies off this grid is linked anew.
-            on_grid = best.contains(peaks.points)
-            spent = on_grid if on_grid.any() else spent
-        peaks = peaks[~spent]
+            on_grid = grid.fit.contains(peaks.points)
+            spent = on_grid if (on_grid & spent).any() else spent
+        free &= ~spent
 
 
 def linked_cells(peaks: Peaks, layout: Layout) -> dict[int, int]:
-    """From the layout's cells to peaks, going by the links alone, which can follow a curve."""
-    lattice = max(_lattices(peaks), key=len, default={})
-    matches = _matches(peaks, lattice) if lattice else []
-    return next((cells for each, cells in matches if each.grid == layout.grid), {})
+    """Maps the layout's cells to peaks, going by the links alone, which can follow a curve."""
+    for lattice in lattices(link(peaks), range(len(peaks)))[:1]:
+        for placing in _placings(peaks, lattice):
+            if placing.layout.grid == layout.grid and not placing.mirrored:
+                return placing.peaks
+    return {}
 
 
-def _lattices(peaks: Peaks) -> Iterator[Lattice]:
-    links = _links(peaks)
-    free = set(range(len(peaks)))
-    for seed in range(len(peaks)):
-        if seed not in free:
-            continue
-        free.remove(seed)
-        lattice, queue = {(0, 0): seed}, [(seed, 0, 0, 1)]
-        for peak, column, row, facing in queue:
-            for other, columns, rows, turned in links[peak]:
-                place = column + facing * columns, row + facing * rows
-                if other in free and place not in lattice:
-                    free.remove(other)
-                    lattice[place] = other
-                    queue.append((other, *place, facing * turned))
-        yield lattice
+def _best_grid(peaks: Peaks, placings: list[_Placing]) -> Grid | None:
+    def fits(placings: list[_Placing]) -> Iterator[Fit]:
+        return (grid.fit for placing in placings if (grid := _fitted(peaks, placing)))
+
+    for index, placing in enumerate(placings):
+        if grid := _fitted(peaks, placing):
+            return replace(grid, others=partial(fits, placings[index + 1 :]))
+    return None
 
 
-def _links(peaks: Peaks) -> list[list[tuple[int, int, int, int]]]:
-    """Each peak's neighbours: (index, columns away, rows away, -1 if its steps point backwards)."""
-    # (peaks, 2, 2), from pixels to each peak's steps; and (peaks, peaks, 2), in those steps.
-    inverse = np.linalg.pinv(np.stack([peaks.along, peaks.across], axis=2))
-    away = (peaks.points[None] - peaks.points[:, None]) @ inverse.transpose(0, 2, 1)
-    here, there = np.nonzero(
-        (np.abs(away[..., 0]) < FARTHEST_LINK[0]) & (np.abs(away[..., 1]) < FARTHEST_LINK[1])
-    )
-    away = away[here, there]  # from here on, one row for each near pair
-    steps = away.round().astype(int)
-    their_along = (inverse[here] @ peaks.along[there, :, None])[..., 0]
-    qwinto = peaks.kinds[here, Kind.CIRCLE : Kind.PENALTY].sum(axis=1) > peaks.strength[here] / 2
-    over_gap = qwinto & (steps[:, 1] == 0) & (np.abs(steps[:, 0]) == 2)
-    linked = (
-        ((np.abs(steps).sum(axis=1) == 1) | over_gap)
-        & (np.abs(away - steps).max(axis=1) < LINK_MISS)
-        & (np.abs(np.abs(their_along) - (1, 0)).max(axis=1) < STEP_MISS)
-    )
-    links: list[list[tuple[int, int, int, int]]] = [[] for _ in range(len(peaks))]
-    table = np.c_[here, there, steps, np.sign(their_along[:, 0])].astype(int)
-    for peak, other, columns, rows, turned in table[linked].tolist():
-        links[peak].append((other, columns, rows, turned))
-    return links
+def _placings(peaks: Peaks, lattice: Lattice) -> Iterator[_Placing]:
+    """Slides every layout over the lattice, and yields the best places, the best first."""
+    indexes, places = list(lattice.values()), np.array(list(lattice))
+    heat, width = peaks.kinds[indexes, GRID], 1 + np.ptp(places[:, 0])
+    facings = places * _FACINGS[:, None]  # (facings, peaks, 2)
+    facings -= facings.min(axis=1, keepdims=True)
+    shifts = [
+        shift
+        for layout, template in _templates()
+        if template.shape[1] <= USUAL_WIDTH or width > USUAL_WIDTH
+        for shift in _shifts(layout, template, facings, heat)
+    ]
+    # A large layout explains more of a lattice, but a small one that is full may be one of two
+    # sheets in it. If the lattice is wider than any layout, it surely is.
+    fullest = sorted(shifts, key=lambda each: -each.share)
+    best = fullest[0] if width > WIDEST else max(shifts, key=lambda each: each.score)
+    rivals = [each for each in fullest if each.share >= RIVAL_PLACING * best.share]
+    for shift in list(dict.fromkeys([best, *rivals]))[:MOST_PLACINGS]:
+        moved = (facings[shift.facing] - (shift.left, shift.top)).tolist()
+        peak_at = dict(zip(map(tuple, moved), indexes, strict=True))
+        cells = enumerate((cell.column, cell.row) for cell in shift.layout.cells)
+        matched = {cell: peak_at[at] for cell, at in cells if at in peak_at}
+        yield _Placing(shift.layout, shift.facing >= FIRST_MIRRORED, matched)
 
 
-def _matches(peaks: Peaks, lattice: Lattice) -> list[tuple[Layout, dict[int, int]]]:
-    """The best placings of any layout, either way up, each as a map from cell to peak."""
-    placings = []
-    indexes = list(lattice.values())
-    width = 1 + np.ptp([column for column, _ in lattice])
-    for layout, template in _templates():
-        if width <= USUAL_WIDTH < template.shape[1]:
-            continue
-        reach = np.array(template.shape[1::-1]) - 1
-        for facing in (1, -1):
-            places = np.array(list(lattice)) * facing  # (peaks, 2): column and row
-            places += reach - places.min(axis=0)
-            # (rows, columns, Kind), padded so that the template can slide over all of it
-            heat = np.zeros((*(places.max(axis=0) + reach + 1)[::-1], GRID.stop))
-            heat[places[:, 1], places[:, 0]] = peaks.kinds[indexes, GRID]
-            windows = sliding_window_view(heat, template.shape)[:, :, 0]
-            scores = np.einsum("yxrck,rck->yx", windows, template)
-            top, left = divmod(int(scores.argmax()), scores.shape[1])
-            placings.append((scores.max(), layout, places - (left, top)))
-    placings.sort(key=lambda placing: -placing[0])
-    matches = []
-    for score, layout, places in placings[:MOST_PLACINGS]:
-        if score >= RIVAL_PLACING * placings[0][0]:
-            peak_at = dict(zip(map(tuple, places.tolist()), indexes, strict=True))
-            cells = {i: (cell.column, cell.row) for i, cell in enumerate(layout.cells)}
-            matches.append((layout, {i: peak_at[at] for i, at in cells.items() if at in peak_at}))
-    return matches
+def _shifts(layout: Layout, template: Floats, facings: Floats, heat: Floats) -> Iterator[_Shift]:
+    """Yields the layout's best column for each facing and row. `heat` is (peaks, Kind).
+
+    Each peak votes for every shift that would put one of the template's places on it.
+    """
+    rows, columns, _ = template.shape
+    across, down = facings.max(axis=(0, 1)) + (columns, rows)
+    spots = (np.arange(rows)[::-1, None] * across + np.arange(columns)[::-1]).ravel()
+    starts = facings @ (1, across) + np.arange(len(facings))[:, None] * across * down
+    worth = np.tile((heat @ template.reshape(len(spots), -1).T).ravel(), len(facings))
+    votes = np.bincount((starts[..., None] + spots).ravel(), worth, len(facings) * down * across)
+    votes = votes.reshape(len(facings), down, across)
+    votes[FIRST_MIRRORED:] *= MIRROR_WORTH
+    scores, lefts, full = votes.max(axis=2), votes.argmax(axis=2), template.max(axis=2).clip(0).sum()
+    for facing, top in np.argwhere(scores >= min(scores.max(), scores.max() / 2)).tolist():
+        score, left = float(scores[facing, top]), int(lefts[facing, top])
+        yield _Shift(layout, facing, left - columns + 1, top - rows + 1, score, score / full)
 
 
 @cache
 def _templates() -> list[tuple[Layout, Floats]]:
     """Each distinct grid, as (rows, columns, Kind): what a peak is worth in each place."""
-    templates = {}
-    for layout in reversed(LAYOUTS):
+    templates = []
+    for layout in {layout.grid: layout for layout in reversed(LAYOUTS)}.values():
         columns = max(cell.column for cell in layout.cells) + 1
         template = np.full((len(layout.heights), columns, GRID.stop), NO_CELL)
         for cell in layout.cells:
             template[cell.row, cell.column] = _LIKENESS[cell.kind]
-        templates[layout.grid] = layout, template - CELL_COST
-    return sorted(templates.values(), key=lambda each: each[1].shape[1])  # ties go to the narrower
+        templates.append((layout, template - CELL_COST))
+    return sorted(templates, key=lambda each: each[1].shape[1])  # ties go to the narrower
 
 
-def _fit(peaks: Peaks, layout: Layout, matched: dict[int, int]) -> Fit | None:
-    """A wrong link shifts part of a lattice, so the links only propose: the homography decides."""
+def _fitted(peaks: Peaks, placing: _Placing) -> Grid | None:
+    """Fits a homography. A wrong link shifts part of a lattice, so the links only propose."""
+    layout, matched = placing.layout, placing.peaks
     tolerance = OUTLIER * float(median(np.hypot(*peaks.along[list(matched.values()) or [0]].T)))
     for outlier in (tolerance, None, None):
         rows = np.bincount([layout.cells[cell].row for cell in matched], minlength=2)
@@ -179,20 +211,26 @@ def _fit(peaks: Peaks, layout: Layout, matched: dict[int, int]) -> Fit | None:
             return None
         seen = peaks.points[list(matched.values())]
         to_photo = ops.homography(layout.points[list(matched)], seen, outlier)
-        if to_photo is None or not _is_a_view(to_photo, layout):
+        if to_photo is None or not _is_a_view(to_photo, layout, placing.mirrored):
             return None
         on_sheet = project(np.linalg.inv(to_photo), peaks.points)
         # (cells, peaks)
-        distances = np.linalg.norm(layout.points[:, None] - on_sheet, axis=2)
+        distances = np.hypot(*(layout.points.T[:, :, None] - on_sheet.T[:, None]))
         near = np.flatnonzero(distances.min(axis=1) < REACH).tolist()
         before, matched = matched, dict(zip(near, distances[near].argmin(axis=1), strict=True))
         if matched == before:
             break
-    return Fit(layout, to_photo)
+    landmarks = [
+        index in matched and peaks.kinds[matched[index], cell.kind] > LANDMARK_HEAT
+        for index, cell in enumerate(layout.cells)
+        if cell.kind in LANDMARKS
+    ]
+    support = len(matched) / len(layout.cells)
+    return Grid(Fit(layout, to_photo), support, sum(landmarks) / len(landmarks))
 
 
-def _is_a_view(to_photo: Floats, layout: Layout) -> bool:
+def _is_a_view(to_photo: Floats, layout: Layout, mirrored: bool) -> bool:
     """Whether a camera could see the sheet so: from the front, and with no end near the horizon."""
     right, bottom = layout.points.max(axis=0)
     depths = np.array([(0, 0, 1), (right, 0, 1), (0, bottom, 1), (right, bottom, 1)]) @ to_photo[2]
-    return bool(np.linalg.det(to_photo) > 0 and depths.min() > depths.max() / DEEPEST)
+    return bool((np.linalg.det(to_photo) < 0) == mirrored and depths.min() > depths.max() / DEEPEST)

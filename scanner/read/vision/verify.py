@@ -8,7 +8,7 @@ import numpy as np
 from scanner.geometry.arrays import Floats, median
 from scanner.geometry.layouts import LAYOUTS, Kind, Layout, layout_of
 
-from .boxes import Boxes
+from .boxes import Boxes, own_heat
 from .classify import MarkReading
 from .pads import is_strange, which_pad
 from .vocabulary import PRINTED, Mark
@@ -56,6 +56,14 @@ class Verdict(Enum):
         return self.sure or self is Verdict.UNFAMILIAR
 
 
+def rule_out(layout: Layout, kinds: Floats, in_frame: Floats) -> Verdict | None:
+    """Rejects a grid by the locator's heat alone, if it can, so that no cell need be read."""
+    found = (own_heat(layout, kinds) > KIND_HEAT) & in_frame
+    if found.sum() < max(FOUND_IN_FRAME * in_frame.sum(), FOUND_OF_ALL * len(found)):
+        return Verdict.NO_SHEET
+    return Verdict.CUT_OFF if in_frame.mean() < IN_FRAME else None
+
+
 def verify(
     layout: Layout,
     boxes: Boxes,
@@ -63,23 +71,19 @@ def verify(
     margins: Floats,
     out_of_frame: frozenset[str],
 ) -> tuple[Layout, Verdict]:
+    """Judges a grid that was not ruled out, and gives the layout of its variant."""
     in_frame = np.array([cell.name not in out_of_frame for cell in layout.cells])
-    own_kind = boxes.kinds[np.arange(len(layout.cells)), [cell.kind for cell in layout.cells]]
-    found = (own_kind > KIND_HEAT) & in_frame
-    if found.sum() < max(FOUND_IN_FRAME * in_frame.sum(), FOUND_OF_ALL * len(found)):
-        return layout, Verdict.NO_SHEET
+    found = (own_heat(layout, boxes.kinds) > KIND_HEAT) & in_frame
     known = True
     if any(cell.printed for cell in layout.cells):
-        # Of variants with the same numerals and colours, the first is the one without frames.
-        variants = [each for each in LAYOUTS if each.grid == layout.grid]
-        layout = max(variants, key=lambda variant: _likelihood(variant, marks))
+        layout = _likeliest_variant(layout, marks)
         verdict = _check_print(layout, marks, out_of_frame)
         pad, known = which_pad(layout.variant, marks, margins)
         if pad.variant != layout.variant:
             layout = layout_of(layout.game, pad.variant, pad.zigzag)
     else:
         verdict = _check_shapes(layout, boxes, found, in_frame)
-    if in_frame.mean() < (WHOLE if verdict is Verdict.UNSUPPORTED else IN_FRAME):
+    if verdict is Verdict.UNSUPPORTED and in_frame.mean() < WHOLE:
         verdict = Verdict.CUT_OFF
     elif verdict is Verdict.UNSUPPORTED and found.mean() < FOUND_UNKNOWN:
         verdict = Verdict.UNCLEAR
@@ -92,15 +96,22 @@ def verify(
     return layout, verdict
 
 
-def _likelihood(layout: Layout, marks: Mapping[str, MarkReading]) -> float:
-    print_fits = [marks[cell.name].printed[PRINTED.index(cell.printed)] for cell in layout.cells]
-    colours_fit = layout.mixed_colours == _colours_are_mixed(layout, marks)
-    return float(np.log(np.add(print_fits, FLOOR)).sum()) + colours_fit
+def _likeliest_variant(layout: Layout, marks: Mapping[str, MarkReading]) -> Layout:
+    """Picks the variant by numerals and colours. Of equals, the first is the one without frames."""
+    odds = np.log(np.array([marks[cell.name].printed for cell in layout.cells]) + FLOOR)
+    mixed = _colours_are_mixed(layout, marks)
+
+    def likelihood(variant: Layout) -> float:
+        printed = [PRINTED.index(cell.printed) for cell in variant.cells]
+        return float(odds[np.arange(len(odds)), printed].sum()) + (variant.mixed_colours == mixed)
+
+    return max((each for each in LAYOUTS if each.grid == layout.grid), key=likelihood)
 
 
 def _colours_are_mixed(layout: Layout, marks: Mapping[str, MarkReading]) -> bool:
     """Whether colours change along the rows at least half as much as over the whole sheet."""
     numbers = [cell for cell in layout.cells if cell.kind is Kind.NUMBER]
+    numbers = [cell for cell in numbers if marks[cell.name].mark[Mark.HIDDEN] < HIDDEN] or numbers
     colours = np.array([marks[cell.name].colour for cell in numbers])  # (numbers, 3)
     rows = np.array([cell.row for cell in numbers])
     along_rows = median(np.array([colours[rows == row].var(axis=0).sum() for row in set(rows)]))

@@ -1,0 +1,98 @@
+"""Finds a sheet's own four penalty boxes on its flat.
+
+Distances are in pitches, and heat runs from 0 to 1.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from scanner.geometry.arrays import Floats
+from scanner.geometry.photo import Box
+from scanner.rules.cells import PENALTY_BOXES
+
+from .deskew import PITCH
+from .locate import Peaks
+
+MOST_PEAKS = 14
+PENALTY_STEP = (0.35, 1.8)  # from one box to the next, in all editions seen
+PENALTY_SLANT = 0.3  # a group runs along or down the sheet, to within this slope
+PENALTY_MISS = 0.33  # in steps: a peak this far from a box hardly supports it
+LEAST_GROUP = 1.2  # the four boxes' summed support, below which there is no group
+SURE_SUPPORT = 0.15  # a sure group has this for each box, and leads any other group by it
+SEEN_SUPPORT = 0.2  # with this, a box is moved halfway to its own peak
+ANOTHER_GROUP = 0.6  # in steps: groups that differ by less are the same one
+NEARER = 0.4  # by this much, a group lies between the grid and another group
+STICKING_OUT = 3  # times as far, for a row of boxes that is not under the grid
+TRACE_OF_GROUP = 0.7  # summed support that may be a group whose crosses hide its boxes
+
+
+class Penalties(NamedTuple):
+    boxes: dict[str, Box]  # all four, or none
+    sure: bool
+
+
+def find_penalties(peaks: Peaks, corner: Floats) -> Penalties:
+    """Finds four evenly spaced boxes, as one group: singly they have too many look-alikes.
+
+    `corner` is the grid's bottom right. The boxes of a pad beneath are blank, and so clearer than
+    the sheet's own, but they lie farther from the grid.
+    """
+    peaks = peaks[:MOST_PEAKS]
+    groups, step = _penalty_groups(peaks.points)
+    off_grid = (groups > corner + PITCH / 2).any(axis=2).all(axis=1)
+    groups, step = groups[off_grid], step[off_grid]
+    if not len(groups):
+        return Penalties({}, False)
+    # Both (groups, 4, peaks). A peak near its box gives all its heat, and one farther off less.
+    misses = np.linalg.norm(groups[:, :, None] - peaks.points, axis=3) / step[:, None, None]
+    supports = peaks.strength * np.clip(1.15 - (misses / PENALTY_MISS) ** 2, 0, 1)
+    support, nearest = supports.max(axis=2), supports.argmax(axis=2)
+    scores = support.sum(axis=1)
+    away = _away(groups, corner)
+
+    def apart_from(group: int) -> Floats:
+        """Which groups share none of this one's peaks."""
+        taken = np.zeros(len(peaks), bool)
+        taken[nearest[group, support[group] > 0]] = True
+        return np.asarray(~(taken[nearest] & (support > 0)).any(axis=1))
+
+    best, rivals = int(scores.argmax()), np.ones(len(groups), bool)
+    if scores[best] < LEAST_GROUP:
+        return Penalties({}, False)
+    while (nearer := rivals & apart_from(best) & (away < away[best] - NEARER)).any():
+        if scores[nearer].max() < TRACE_OF_GROUP:
+            break
+        best, rivals = int((scores * nearer).argmax()), rivals & apart_from(best)
+    rivals &= np.abs(groups - groups[best]).max(axis=(1, 2)) > ANOTHER_GROUP * step[best]
+    lead = scores[best] - scores[rivals & ~(apart_from(best) & (away > away[best] + NEARER))].max(initial=0)
+    sure = scores[best] >= LEAST_GROUP and min(support[best].min(), lead) > SURE_SUPPORT
+    seen, own = support[best, :, None] > SEEN_SUPPORT, peaks[nearest[best]]
+    points = np.where(seen, (own.points + groups[best]) / 2, groups[best])
+    size = np.average(own.sizes, axis=0, weights=support[best])
+    boxes = (Box(*point, *size.tolist()) for point in points.tolist())
+    return Penalties(dict(zip(PENALTY_BOXES, boxes, strict=True)), bool(sure))
+
+
+def _away(groups: Floats, corner: Floats) -> Floats:
+    """(groups,): how far each lies from the grid. A row that sticks out beside it is farther."""
+    beside, below = (groups.mean(axis=1) - corner).clip(min=0).T / PITCH
+    across, down = np.ptp(groups, axis=1).T
+    return np.asarray(np.hypot(np.where(across > down, STICKING_OUT, 1) * beside, below))
+
+
+def _penalty_groups(points: Floats) -> tuple[Floats, Floats]:
+    """Any two of (n, 2) points, taken as any two of the four boxes, propose a group.
+
+    Gives the likely groups' centres, (groups, 4, 2), and their steps in pixels, (groups,).
+    """
+    first, second = np.nonzero(~np.eye(len(points), dtype=bool))
+    start, span = points[first], points[second] - points[first]
+    places = np.arange(4)[:, None]
+    pairs = [(a, b) for a in range(4) for b in range(a + 1, 4)]
+    groups = np.vstack([start[:, None] + (places - a) / (b - a) * span[:, None] for a, b in pairs])
+    steps = groups[:, 1] - groups[:, 0]
+    length, sideways = steps.max(axis=1), np.abs(steps).min(axis=1)
+    spaced = (length > PENALTY_STEP[0] * PITCH) & (length < PENALTY_STEP[1] * PITCH)
+    likely = spaced & (sideways < PENALTY_SLANT * length)
+    return groups[likely], length[likely]
