@@ -182,7 +182,11 @@ def _shifts(layout: Layout, template: Floats, facings: Floats, heat: Floats) -> 
     votes = np.bincount((starts[..., None] + spots).ravel(), worth, len(facings) * down * across)
     votes = votes.reshape(len(facings), down, across)
     votes[FIRST_MIRRORED:] *= MIRROR_WORTH
-    scores, lefts, full = votes.max(axis=2), votes.argmax(axis=2), template.max(axis=2).clip(0).sum()
+    scores, lefts, full = (
+        votes.max(axis=2),
+        votes.argmax(axis=2),
+        template.max(axis=2).clip(0).sum(),
+    )
     for facing, top in np.argwhere(scores >= min(scores.max(), scores.max() / 2)).tolist():
         score, left = float(scores[facing, top]), int(lefts[facing, top])
         yield _Shift(layout, facing, left - columns + 1, top - rows + 1, score, score / full)

@@ -24,6 +24,9 @@ SEEN_SUPPORT = 0.2  # with this, a box is moved halfway to its own peak
 ANOTHER_GROUP = 0.6  # in steps: groups that differ by less are the same one
 NEARER = 0.4  # by this much, a group lies between the grid and another group
 STICKING_OUT = 3  # times as far, for a row of boxes that is not under the grid
+FARTHEST_SLIP = 6  # from a sheet's boxes to those of its pad
+# Boxes are crossed in order, so one that its cross hides is among the first.
+BOX_WEIGHTS = (0.97, 0.99, 1.01, 1.03)
 TRACE_OF_GROUP = 0.7  # summed support that may be a group whose crosses hide its boxes
 
 
@@ -35,8 +38,7 @@ class Penalties(NamedTuple):
 def find_penalties(peaks: Peaks, corner: Floats) -> Penalties:
     """Finds four evenly spaced boxes, as one group: singly they have too many look-alikes.
 
-    `corner` is the grid's bottom right. The boxes of a pad beneath are blank, and so clearer than
-    the sheet's own, but they lie farther from the grid.
+    `corner` is the grid's bottom right.
     """
     peaks = peaks[:MOST_PEAKS]
     groups, step = _penalty_groups(peaks.points)
@@ -48,30 +50,35 @@ def find_penalties(peaks: Peaks, corner: Floats) -> Penalties:
     misses = np.linalg.norm(groups[:, :, None] - peaks.points, axis=3) / step[:, None, None]
     supports = peaks.strength * np.clip(1.15 - (misses / PENALTY_MISS) ** 2, 0, 1)
     support, nearest = supports.max(axis=2), supports.argmax(axis=2)
-    scores = support.sum(axis=1)
-    away = _away(groups, corner)
-
-    def apart_from(group: int) -> Floats:
-        """Which groups share none of this one's peaks."""
-        taken = np.zeros(len(peaks), bool)
-        taken[nearest[group, support[group] > 0]] = True
-        return np.asarray(~(taken[nearest] & (support > 0)).any(axis=1))
-
-    best, rivals = int(scores.argmax()), np.ones(len(groups), bool)
-    if scores[best] < LEAST_GROUP:
+    scores = support @ BOX_WEIGHTS
+    if scores.max() < LEAST_GROUP:
         return Penalties({}, False)
-    while (nearer := rivals & apart_from(best) & (away < away[best] - NEARER)).any():
-        if scores[nearer].max() < TRACE_OF_GROUP:
-            break
-        best, rivals = int((scores * nearer).argmax()), rivals & apart_from(best)
-    rivals &= np.abs(groups - groups[best]).max(axis=(1, 2)) > ANOTHER_GROUP * step[best]
-    lead = scores[best] - scores[rivals & ~(apart_from(best) & (away > away[best] + NEARER))].max(initial=0)
+    best, own = _own_group(groups, scores, supports.any(axis=1), corner)
+    rivals = own & (np.abs(groups - groups[best]).max(axis=(1, 2)) > ANOTHER_GROUP * step[best])
+    lead = scores[best] - scores[rivals].max(initial=0)
     sure = scores[best] >= LEAST_GROUP and min(support[best].min(), lead) > SURE_SUPPORT
-    seen, own = support[best, :, None] > SEEN_SUPPORT, peaks[nearest[best]]
-    points = np.where(seen, (own.points + groups[best]) / 2, groups[best])
-    size = np.average(own.sizes, axis=0, weights=support[best])
+    seen, chosen = support[best, :, None] > SEEN_SUPPORT, peaks[nearest[best]]
+    points = np.where(seen, (chosen.points + groups[best]) / 2, groups[best])
+    size = np.average(chosen.sizes, axis=0, weights=support[best])
     boxes = (Box(*point, *size.tolist()) for point in points.tolist())
     return Penalties(dict(zip(PENALTY_BOXES, boxes, strict=True)), bool(sure))
+
+
+def _own_group(groups: Floats, scores: Floats, uses: Floats, corner: Floats) -> tuple[int, Floats]:
+    """Picks the sheet's own group, and tells which groups may be on its paper.
+
+    The boxes of a pad beneath are blank, and so clearer than the sheet's own, but they lie farther
+    from the grid. `uses` is (groups, peaks): whether the peak supports the group.
+    """
+    away, centres = _away(groups, corner), groups.mean(axis=1)
+    best, own = int(scores.argmax()), np.ones(len(groups), bool)
+    while True:
+        apart = ~(uses & uses[best]).any(axis=1)
+        close_by = np.linalg.norm(centres - centres[best], axis=1) < FARTHEST_SLIP * PITCH
+        nearer = own & apart & close_by & (away < away[best] - NEARER) & (scores > TRACE_OF_GROUP)
+        if not nearer.any():
+            return best, own & ~(apart & (away > away[best] + NEARER))
+        best, own = int((scores * nearer).argmax()), own & apart
 
 
 def _away(groups: Floats, corner: Floats) -> Floats:

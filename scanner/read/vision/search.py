@@ -20,7 +20,7 @@ from .locate import GRID, HeatMaps, Peaks
 from .overlap import PAPER, uncovered
 from .pieces import CLEAR_HEAT, Piece, find_pieces, left_over
 from .sighting import Sighting, examine
-from .verify import Verdict
+from .verify import FOUND_IN_FRAME, Verdict
 
 # The search sizes, as the side of a square of the same area, in the order they are tried.
 FIRST_LOOK, CLOSER, FARTHER, CLOSEST = 288, 704, 208, 1150
@@ -106,8 +106,8 @@ def _readings(photo: Photo, grid: Grid, tried: list[Fit]) -> Iterator[Sighting]:
 
 def _refits(failed: Sighting) -> Iterator[Fit]:
     """Fits the grid again on its own flat, which puts right one that is askew or a column out."""
-    well_fitted = failed.boxes.found.mean() > WELL_FITTED and not failed.boxes.strays
-    if failed.verdict is not Verdict.NO_SHEET and not well_fitted:
+    found = failed.boxes.found.mean()
+    if found > FOUND_IN_FRAME and (found < WELL_FITTED or failed.boxes.strays):
         peaks = HeatMaps(halve(failed.flat), zoom=2).peaks(GRID, CELL_HEAT)
         for grid in islice(fit_grids(peaks), 1):
             yield Fit(grid.fit.layout, failed.to_photo @ grid.fit.to_photo)
@@ -174,12 +174,14 @@ class _Search:
         rivals = [each for each in self.sightings if _same_sheet(each, grid.fit.points)]
         if any(each.verdict.sure for each in rivals):
             return
-        if not grid.landmarks and grid.support < PLAIN_SUPPORT:
+        among_sheets = bool(self.sure())
+        if not (among_sheets or grid.landmarks or grid.support >= PLAIN_SUPPORT):
             return
-        convincing = grid.support >= CONVINCING_SUPPORT and grid.landmarks >= CONVINCING_LANDMARKS
-        if convincing:
+        if grid.support >= CONVINCING_SUPPORT and (
+            among_sheets or grid.landmarks >= CONVINCING_LANDMARKS
+        ):
             self.tries += 1 if rivals else MOST_TRIES
-        most = min(self.tries, MOST_TRIES if grid.landmarks else 1)
+        most = min(self.tries, MOST_TRIES if among_sheets or grid.landmarks else 2)
         readings = list(islice(_readings(self.photo, grid, self.tried), most))
         self.tries -= len(readings)
         self.sightings += [each for each in readings if each.verdict is not Verdict.NO_SHEET]
@@ -217,9 +219,18 @@ class _Search:
             failed.append(each)
         unread = [Piece(each.verdict, each.corners) for each in failed]
         pitch = sheets[0].fit.pitch if sheets else 0
-        zoom = min(self.looks, key=lambda zoom: abs(np.log((zoom * pitch + 1e-9) / EASY_PITCH))) if sheets else next(iter(self.looks))
-        groups = left_over(self.looks[zoom], [each.corners for each in sheets] + [each.outline(PAPER) for each in failed])
-        return unread + list(find_pieces(self.photo, groups if sheets or not failed else [], sheets))
+        zoom = (
+            min(self.looks, key=lambda zoom: abs(np.log((zoom * pitch + 1e-9) / EASY_PITCH)))
+            if sheets
+            else next(iter(self.looks))
+        )
+        groups = left_over(
+            self.looks[zoom],
+            [each.outline(0.8) for each in sheets] + [each.outline(PAPER) for each in failed],
+        )
+        return unread + list(
+            find_pieces(self.photo, groups if sheets or not failed else [], sheets)
+        )
 
 
 def _same_sheet(sighting: Sighting, cells: Floats) -> bool:

@@ -23,7 +23,6 @@ CORE = 0.3  # of a box's size, either way from its centre: the part that must be
 _CORE_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * CORE
 
 
-
 @dataclass(frozen=True)
 class Sighting:
     layout: Layout
@@ -83,7 +82,9 @@ def examine(image: Image, fit: Fit, zoom: float) -> Sighting:
     )
 
 
-def outline(boxes: Mapping[str, Box], to_photo: Floats, margin: float, warp: Warp = np.asarray) -> Floats:
+def outline(
+    boxes: Mapping[str, Box], to_photo: Floats, margin: float, warp: Warp = np.asarray
+) -> Floats:
     """The four corners in the photo of a rectangle round these boxes of a flat."""
     places = np.array(list(boxes.values()))  # (boxes, 4)
     centres = warp(places[:, :2])

@@ -87,6 +87,8 @@ def verify(
         verdict = Verdict.CUT_OFF
     elif verdict is Verdict.UNSUPPORTED and found.mean() < FOUND_UNKNOWN:
         verdict = Verdict.UNCLEAR
+    elif verdict is Verdict.UNFAMILIAR and marks.keys() & boxes.cells and found.mean() < 0.8:
+        verdict = Verdict.UNCLEAR
     elif verdict is Verdict.UNCLEAR and found.mean() > WHOLE and is_strange(marks):
         verdict = Verdict.UNSUPPORTED
     elif verdict is Verdict.SHEET and boxes.strays >= STRAYS:
