@@ -66,7 +66,7 @@ def find_pieces(photo: Photo, groups: list[Peaks], sheets: list[Sighting]) -> It
         to_photo = _frame(group, mirrored)
         points = project(np.linalg.inv(to_photo), group.points)
         side = USUAL_SIZE * PITCH
-        boxes = {str(i): Box(x, y, side, side) for i, (x, y) in enumerate(points.tolist())}
+        boxes = {f"piece:{i}": Box(x, y, side, side) for i, (x, y) in enumerate(points.tolist())}
         flat = _flat(photo, to_photo, points)
         read = dict(list(boxes.items())[:MOST_CELLS])
         qwinto = group.kinds[:, Kind.CIRCLE : Kind.PENALTY].sum() > group.strength.sum() / 2
