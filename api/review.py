@@ -5,47 +5,62 @@ import secrets
 import sys
 import threading
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import uvicorn
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import APIRouter, FastAPI, Header, Request
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
+from pydantic import Base64Bytes, Field
 
-from scanner.batch.pool import Pool
-from scanner.batch.review import Entry, Review
+from scanner.batch.pool import Pool, Task
+from scanner.batch.retaking import latest_photo, retaken
+from scanner.batch.review import Items, Review, known
 from scanner.batch.sources import picture_task
-from scanner.errors import RollscanError, UsageError
+from scanner.errors import Conflict, NotFound, RollscanError, UsageError
 from scanner.options import Options
-from scanner.output.seats import Seat
-from scanner.output.text import page_name, printable
+from scanner.output.text import printable
 from scanner.output.writing import only_writer
 from scanner.schema.read import AnySheet, Shape, Text
 from scanner.words import Language, catalogue, t
 
+from . import review_replies as replies
 from . import scoring
-from .app import STATIC, STATUSES
+from .app import STATIC
 from .connections import listen
 from .guard import Guard
-from .shapes import data_url
 
 Json = dict[str, Any]
+ChangeId = Annotated[str | None, Header(alias="Idempotency-Key", min_length=16, max_length=64)]
+# To the page, 404 means that the review itself has ended.
+_STATUSES: dict[type, int] = {NotFound: 409, Conflict: 409, UsageError: 422}
 
 
-class Change(Shape):
+class Correction(Shape):
+    """One of these, for the entry as it was at `version`."""
+
     version: int
     sheet: AnySheet | None = None
     game: Text | None = None
     left_out: bool | None = None
+    ends_game: bool | None = None
+    distinct: bool = False
+    split: bool = False
 
 
 class Addition(Shape):
     beside: int
     version: int
     sheet: AnySheet
+
+
+class Retake(Shape):
+    version: int
+    media_type: Text
+    photo: Base64Bytes = Field(strict=False)
 
 
 def review(path: Path, port: int, players: Sequence[str]) -> None:
@@ -69,17 +84,19 @@ def review(path: Path, port: int, players: Sequence[str]) -> None:
 
 
 def create_app(review: Review, pool: Pool, secret: str) -> FastAPI:
-    app = FastAPI(openapi_url=None, exception_handlers={RollscanError: _refused, OSError: _unsaved})
+    handlers: dict[Any, Any] = {RollscanError: _refused, OSError: _unsaved, 404: _not_ours}
+    app = FastAPI(openapi_url=None, exception_handlers=handlers)
     app.add_middleware(Guard)
-    app.include_router(_routes(review, pool), prefix=f"/{secret}")
+    turn = threading.Lock()
+    app.include_router(_readings(review, pool, turn), prefix=f"/{secret}")
+    app.include_router(_changes(review, pool, turn), prefix=f"/{secret}/api")
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
     app.mount(f"/{secret}/static", StaticFiles(directory=STATIC))
     return app
 
 
-def _routes(review: Review, pool: Pool) -> APIRouter:
-    router, turn = APIRouter(), threading.Lock()
-    router.post("/api/score")(scoring.score)
+def _readings(review: Review, pool: Pool, turn: "threading.Lock") -> APIRouter:
+    router = APIRouter()
     router.get("/api/pads")(scoring.pads)
 
     @router.get("/")
@@ -91,93 +108,105 @@ def _routes(review: Review, pool: Pool) -> APIRouter:
         return catalogue(language)
 
     @router.get("/api/review")
-    def overview() -> Json:
+    def overview() -> JSONResponse:
         with turn:
             review.catch_up()
-            return _overview(review)
+            return JSONResponse(replies.overview(review))
 
     @router.get("/api/entries/{number}")
     def entry(number: int) -> Json:
         with turn:
-            return _whole(review.entry(number))
+            return replies.entry(review, number)
 
-    @router.put("/api/entries/{number}")
-    def change(number: int, asked: Change) -> Json:
-        sheet, game = asked.sheet.scored() if asked.sheet else None, (asked.game or "").strip()
+    @router.get("/api/entries/{number}/known")
+    def known_names(number: int, name: str) -> Json:
+        """Returns the player and the game that have this name, so that a new one can be told."""
         with turn:
-            review.change(number, asked.version, sheet, game, asked.left_out)
-            return {"version": review.entry(number).version, "overview": _overview(review)}
-
-    @router.post("/api/entries")
-    def add(asked: Addition) -> Json:
-        with turn:
-            number = review.add(asked.beside, asked.version, asked.sheet.scored())
-            return {"number": number, "overview": _overview(review)}
+            games = (printable(each.name) for each in review.games_beside(number))
+            return {"player": known(name, review.names()), "game": known(name, games)}
 
     @router.get("/api/entries/{number}/pictures")
     def pictures(number: int) -> Json:
-        """Drawn when they are asked for, and not kept."""
+        """Draws the entry's pictures, which are not kept."""
         with turn:
-            task = picture_task(review.entry(number).part, review.path)
-        if not task:
-            return {"picture": None, "margins": None}
-        drawn = pool.submit(task._replace(margins=True), Options(pictures="plain")).result()
-        picture = drawn.sheets[0].picture if drawn.sheets else None
-        return {
-            "picture": picture
-            and {
-                "image": data_url(picture.jpeg),
-                "cells": {name: {"box": box} for name, box in picture.boxes.items()},
-            },
-            "margins": drawn.overview and data_url(drawn.overview),
-        }
+            task = picture_task(latest_photo(review.item(number)), review.path)
+        drawing = task and pool.submit(task._replace(margins=True), Options(pictures="plain"))
+        return replies.pictures(drawing.result() if drawing else None)
 
     return router
 
 
-def _overview(review: Review) -> Json:
-    seats, standings, games = review.seats(), review.standings(), review.games()
-    return {
-        "file": printable(review.path.name),
-        "entries": [_brief(entry, seats.get(i)) for i, entry in enumerate(review.entries)],
-        "names": review.names(),
-        "games": [{"name": printable(each.game), "breaches": each.breaches} for each in games],
-        "verdict": list(standings.verdict()),
-    }
+def _changes(review: Review, pool: Pool, turn: "threading.Lock") -> APIRouter:
+    router = APIRouter()
+
+    def reply(number: int) -> JSONResponse:
+        entry = replies.entry(review, number) if number in review.edition.items else {}
+        return JSONResponse({"number": number, **entry, "overview": replies.overview(review)})
+
+    def commit(
+        number: int, version: int, id: str | None, items: Callable[[], Items]
+    ) -> JSONResponse:
+        with turn:
+            if (earlier := review.done_already(id)) is not None:
+                return reply(earlier)
+            review.check_version(number, version)
+            review.commit(proposed := items(), id)
+            return reply(number if number in proposed else next(iter(proposed), number))
+
+    @router.put("/entries/{number}")
+    def change(number: int, asked: Correction, id: ChangeId = None) -> JSONResponse:
+        return commit(number, asked.version, id, lambda: _proposed(review, number, asked))
+
+    @router.post("/entries")
+    def add(asked: Addition, id: ChangeId = None) -> JSONResponse:
+        sheet = asked.sheet.scored()
+        return commit(asked.beside, asked.version, id, lambda: review.added(asked.beside, sheet))
+
+    @router.post("/entries/{number}/retake")
+    def retake(number: int, asked: Retake, id: ChangeId = None) -> JSONResponse:
+        def items() -> Items:
+            settings = review.edition.settings_of(item := review.item(number))
+            scoring, skip_penalty = settings.qwinto_scoring, settings.skip_penalty
+            options = Options(qwinto_scoring=scoring, skip_penalty=skip_penalty)
+            read = pool.submit(Task(asked.photo, ""), options).result()
+            return {number: retaken(item, read, asked.photo, asked.media_type, review.path)}
+
+        return commit(number, asked.version, id, items)
+
+    @router.post("/undo")
+    def undo(id: ChangeId = None) -> JSONResponse:
+        with turn:
+            earlier = review.done_already(id)
+            return reply(review.undo(id) if earlier is None else earlier)
+
+    return router
 
 
-def _brief(entry: Entry, seat: Seat | None) -> Json:
-    task = None
-    if seat and not seat.settled:
-        task = "question" if seat.sheet else "unread"
-    elif seat and not seat.player and seat.total is not None:
-        task = "name"
-    elif seat and seat.sheet and seat.total is None and seat.sheet.own.get("original", 1) is None:
-        task = "unread"  # begun by hand, and still empty
-    return {
-        "where": seat.where if seat else page_name(entry.part),
-        "game": seat and printable(seat.game),
-        "player": entry.sheet and entry.sheet.player,
-        "total": entry.sheet and entry.sheet.total,
-        "task": task,
-        "checked": bool(entry.sheet and "original" in entry.sheet.own),
-    }
-
-
-def _whole(entry: Entry) -> Json:
-    sheet, problem = entry.sheet, next(iter(entry.part.unread), entry.part.error)
-    return {
-        "version": entry.version,
-        "sheet": sheet and replace(sheet, own={}).to_dict(),
-        "original": sheet and sheet.own.get("original"),
-        "problem": problem and printable(problem.message),
-    }
+def _proposed(review: Review, number: int, asked: Correction) -> Items:
+    if asked.distinct:
+        return review.told_apart(number)
+    if asked.split:
+        return review.split_off(number)
+    item = review.item(number)
+    if asked.sheet:
+        item = review.corrected(item, asked.sheet.scored())
+    if asked.game and asked.game.strip():
+        item = item.with_keys(moved_to=review.game_named(number, asked.game))
+    if asked.ends_game is not None:
+        item = item.with_keys(ends_game=asked.ends_game or None)
+    return {number: item if asked.left_out is None else replace(item, left_out=asked.left_out)}
 
 
 async def _refused(_: Request, error: RollscanError) -> JSONResponse:
-    return JSONResponse({"detail": printable(error.message)}, STATUSES.get(type(error), 500))
+    return JSONResponse({"detail": printable(error.message)}, _STATUSES.get(type(error), 500))
 
 
 async def _unsaved(_: Request, error: OSError) -> JSONResponse:
     detail = t("{file} cannot be saved: {cause}.", file=str(error.filename), cause=error.strerror)
     return JSONResponse({"detail": printable(detail)}, 507)
+
+
+async def _not_ours(_: Request, error: Exception) -> JSONResponse:
+    """Answers a tab that is left over from an earlier review, whose secret was another."""
+    detail = t("This review has ended. Open the link that `rollscan review` has printed since.")
+    return JSONResponse({"detail": detail}, 404)

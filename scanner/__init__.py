@@ -8,21 +8,25 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .batch.pool import scan_many
+    from .library import Tournament
     from .options import Options
     from .pipeline import scan
     from .result import Result
+    from .words import speaking
 
 __version__ = "0.2.0"
 # Near the start of every picture and report, so that a later run knows them for its own.
 SIGNATURE = "made by rollscan"
 
-__all__ = ["Options", "Result", "scan", "scan_many"]
+__all__ = ["Options", "Result", "Tournament", "scan", "scan_many", "speaking"]
 _LAZY = {
     "Options": ".options",
     "Result": ".result",
+    "Tournament": ".library",
     "rules": ".rules",
     "scan": ".pipeline",
     "scan_many": ".batch.pool",
+    "speaking": ".words",
 }
 
 

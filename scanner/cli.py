@@ -30,7 +30,7 @@ app = typer.Typer(
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes.", show_default="all cores")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an existing file.")]
 Players = Annotated[
-    Path | None, Option(help="The names to choose from, one a line.", dir_okay=False)
+    Path | None, Option(help="The names to choose from: a text or CSV file.", dir_okay=False)
 ]
 Speaks = Annotated[Language, Option(help="Of the messages.")]
 Verbose = Annotated[bool, Option("--verbose", help="Log each page, and any fault's traceback.")]
@@ -59,7 +59,7 @@ def _before_any_command(
 
 @app.command()
 def score(
-    paths: Annotated[list[str], Argument(help="Photos, scans, PDFs, folders, or edited results.")],
+    paths: Annotated[list[str], Argument(help="Photos, scans, PDFs, videos, folders, or results.")],
     format: Annotated[
         Literal["table", "jsonl", "json", "csv"] | None,
         Option(help="How to write the results.", show_default="table, or by --output's ending"),
@@ -77,7 +77,9 @@ def score(
         str | None, Option(help="For CSV: ';' where Excel expects that.", show_default=",")
     ] = None,
     overwrite: Overwrite = False,
-    resume: Annotated[bool, Option("--resume", help="Continue a JSON Lines --output.")] = False,
+    resume: Annotated[
+        bool, Option("--resume", help="Bring a JSON Lines --output up to date, and keep all work.")
+    ] = False,
     game_per: Annotated[
         str | None,
         Option(
@@ -90,8 +92,14 @@ def score(
         Literal["file"] | None, Option(help="Anna.jpg holds Anna's sheet.")
     ] = None,
     players: Players = None,
+    rank_by: Annotated[
+        Literal["total", "wins", "average"] | None,
+        Option(help="What decides the standings. The others break ties.", show_default="total"),
+    ] = None,
     language: Speaks = "en",
-    strict: Annotated[bool, Option("--strict", help="Exit 1 unless every sheet is ok.")] = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Exit 1 unless every sheet is settled and every game final.")
+    ] = False,
     qwinto_scoring: Annotated[
         Scoring | None, Option(help="'highest' is the simplified rules.", show_default="official")
     ] = None,
@@ -104,47 +112,54 @@ def score(
     max_megabytes: Annotated[float, _limit("For an image file.")] = DEFAULTS.max_megabytes,
     max_megapixels: Annotated[float, _limit("For an image.")] = DEFAULTS.max_megapixels,
     max_pages: Annotated[int, _limit("For a PDF or TIFF.")] = DEFAULTS.max_pages,
+    max_seconds: Annotated[float, _limit("For a video.")] = DEFAULTS.max_seconds,
     timeout: Annotated[float, _limit("Seconds for one page.")] = DEFAULTS.timeout,
 ) -> None:
     """Score sheets in photos, scans or folders."""
-    from .batch.run import Run
+    from .batch.outputs import Outputs
+    from .batch.run import Request, run
     from .output.formats import delimiter_of, format_of
 
     show_log(verbose)
     _end_cleanly_on_sigterm()
-    overrides = {"scoring": qwinto_scoring, "skip_penalty": skip_penalty}
-    run = Run(
+    settings = {
+        "game_per": _game_per(game_per),
+        "name_from_file": name_from and True,
+        "qwinto_scoring": qwinto_scoring,
+        "skip_penalty": skip_penalty,
+        "rank_by": rank_by,
+    }
+    request = Request(
         paths=_expanded(paths) if sys.platform == "win32" else paths,
         options=Options(
-            qwinto_scoring=qwinto_scoring or "official",
-            skip_penalty=skip_penalty or 0,
             max_megabytes=max_megabytes,
             max_megapixels=max_megapixels,
             max_pages=max_pages,
+            max_seconds=max_seconds,
             timeout=min(timeout, 1e6),
             pictures="annotated" if annotate or report else None,
         ),
-        qwinto_overrides={name: value for name, value in overrides.items() if value is not None},
-        format=format or format_of(output),
-        delimiter=delimiter_of(delimiter, output),
-        output=output,
-        annotate=annotate,
-        report=report,
-        standings=standings,
+        settings={name: value for name, value in settings.items() if value is not None},
         players=players,
-        name_from_file=name_from == "file",
+        outputs=Outputs(
+            format=format or format_of(output),
+            delimiter=delimiter_of(delimiter, output),
+            results=output,
+            report=report,
+            standings=standings,
+        ),
+        annotate=annotate,
         overwrite=overwrite,
         resume=resume,
-        game_per=_game_per(game_per),
         jobs=jobs,
     )
     with speaking(language):
-        summary = run()
-        if summary.pages > 1 or summary.passed_over or output or standings:
+        summary = run(request)
+        if summary.pages > 1 or summary.passed_over or summary.remarks or output or standings:
             print(summary, file=sys.stderr)
     if summary.faults and not verbose:
         print("rollscan: for a report of its fault, run again with --verbose.", file=sys.stderr)
-    raise typer.Exit(1 if summary.errors or (strict and not summary.all_ok) else 0)
+    raise typer.Exit(1 if summary.errors or (strict and summary.provisional) else 0)
 
 
 def _end_cleanly_on_sigterm() -> None:
@@ -161,7 +176,7 @@ def _game_per(text: str | None) -> Literal["photo", "folder", "run"] | int | Non
 
 
 def _expanded(paths: list[str]) -> list[str]:
-    """Windows leaves * and ? to the program. Brackets are common in names, as in photo[1].jpg."""
+    """Expands * and ?, which Windows leaves to the program. photo[1].jpg is only a name."""
     patterns = {path: os.path.expanduser(path).replace("[", "[[]") for path in paths}
     return [
         file
@@ -195,6 +210,7 @@ def measure(results: Results) -> None:
 
 
 app.command()(commands.serve)
+app.command()(commands.nights)
 app.command("print")(commands.print_sheets)
 
 

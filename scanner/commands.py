@@ -1,4 +1,4 @@
-"""The `serve` and `print` subcommands. Each imports what it needs, so that --help is instant."""
+"""The subcommands that read no results. Each imports what it needs, so that --help is instant."""
 
 import sys
 from enum import StrEnum
@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 else:
     VariantName = StrEnum("VariantName", {name: name for name in VARIANTS})
 
+Data = Annotated[
+    Path | None,
+    Option(help="Where game nights are kept.", file_okay=False, show_default="user data folder"),
+]
+
 
 def _hosting(help: str, **more: Any) -> Any:
     return Option(help=help, rich_help_panel="Hosting", **more)
@@ -29,12 +34,7 @@ def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     lan: Annotated[bool, Option("--lan", help="Let phones on this network connect.")] = False,
-    data: Annotated[
-        Path | None,
-        Option(
-            help="Where game nights are kept.", file_okay=False, show_default="user data folder"
-        ),
-    ] = None,
+    data: Data = None,
     jobs: Annotated[
         int | None, Option(min=1, help="Worker processes.", show_default="all cores")
     ] = None,
@@ -45,6 +45,10 @@ def serve(
     ] = None,
     trusted_proxy: Annotated[
         list[str] | None, _hosting("An address or network whose X-Forwarded-For is believed.")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        _hosting("A website whose pages may call the API, as https://example.org."),
     ] = None,
     keep_days: Annotated[
         int | None,
@@ -61,9 +65,18 @@ def serve(
         jobs,
         public_url=public_url,
         proxies=trusted_proxy or (),
+        allowed_origins=allow_origin or (),
         keep_days=keep_days,
         max_megapixels=max_megapixels,
     )
+
+
+def nights(
+    data: Data = None,
+    url: Annotated[str, Option(help="Where the server's page is.")] = "http://127.0.0.1:8000",
+) -> None:
+    """List a server's game nights, with their links."""
+    import_module("scanner.api.server").list_nights(data, url)
 
 
 def print_sheets(
@@ -79,7 +92,7 @@ def print_sheets(
     """Make a PDF of blank score sheets."""
     from .geometry.layouts import layout_of
     from .output.printable import printable_pdf
-    from .output.writing import blaming
+    from .output.writing import replacing
 
     if game == "qwinto" and variant != "classic":
         raise UsageError("Only Qwixx has variants.")
@@ -87,6 +100,6 @@ def print_sheets(
         raise UsageError(f"{output} exists. Choose another name, or replace it with --overwrite.")
     with speaking(language):
         pdf = printable_pdf(layout_of(game, str(variant)), paper, int(per_page), ink_saver)
-    with blaming(output):
-        output.write_bytes(pdf)
+    with replacing(output) as file:
+        file.buffer.write(pdf)
     print(printable(f"Wrote {output}."), file=sys.stderr)

@@ -7,9 +7,9 @@ from pathlib import Path
 from scanner.errors import UsageError
 from scanner.result import ScoredSheet
 from scanner.rules import QwintoSheet
-from scanner.schema.read import stored_result
 
-from .stored import load
+from .lines import first_reading
+from .results_file import load
 
 _MEANINGS = {
     "exact": "every cell and the variant were read right",
@@ -20,8 +20,8 @@ _MEANINGS = {
 
 
 def measure(path: Path) -> str:
-    """Only sheets that a person has been over count: of the others, nobody knows the truth."""
-    sheets = [sheet for result in load(path) for sheet in result.sheets]
+    """Returns the counts as text. Only of a sheet that a person has checked is the truth known."""
+    sheets = [sheet for each in load(path) for result in each.results for sheet in result.sheets]
     known = [s for s in sheets if "original" in s.own and s.settled and not s.ruling]
     if not known:
         raise UsageError(f"No sheet in {path} has been checked yet. Use `rollscan review` first.")
@@ -39,14 +39,13 @@ def measure(path: Path) -> str:
 
 
 def _verdicts(sheet: ScoredSheet) -> list[str]:
-    original, right = sheet.own["original"], sheet.marks
-    if original is None:
+    if not (original := first_reading(sheet)):
         return ["missed"]
-    read = stored_result({"source": "", "sheets": [original]}).sheets[0].marks
+    read, right = original.marks, sheet.marks
     if isinstance(read, QwintoSheet) and isinstance(right, QwintoSheet):
         read = replace(read, scoring=right.scoring, skip_penalty=right.skip_penalty)
     scored_right = (read.game, read.variant, read.total) == (right.game, right.variant, right.total)
-    was_ok = original.get("status") == "ok"
+    was_ok = sheet.own["original"].get("status") == "ok"
     verdicts = {
         "exact": scored_right and read.cells() == right.cells(),
         "silent": was_ok and not scored_right,

@@ -4,43 +4,40 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from scanner.output.seats import name_key
+from scanner.night.names import name_key, tidy
 from scanner.output.text import printable
-from scanner.result import Result
+from scanner.result import Result, ScoredSheet
 
-from .games import problems_of
 from .player_list import read_names
 
 
 def read_players(path: Path) -> list[str]:
     """Returns each player in a list once. Raises UsageError."""
-    return distinct(read_names(path))
+    return each_once(read_names(path))
 
 
-def distinct(names: Iterable[str]) -> list[str]:
+def each_once(names: Iterable[str]) -> list[str]:
     """Returns each player once, as first spelled."""
     first: dict[str, str] = {}
     for name in filter(name_key, names):
-        first.setdefault(name_key(name), " ".join(name.split()))
+        first.setdefault(name_key(name), tidy(name))
     return list(first.values())
 
 
-def with_players(results: Iterable[Result], players: Sequence[str]) -> Iterator[Result]:
-    """Spells names as the list does. The first line keeps the list, for the review."""
+def spelled_as_listed(results: Iterable[Result], players: Sequence[str]) -> Iterator[Result]:
     spelled = {name_key(name): name for name in players}
-    for number, result in enumerate(results):
-        if players:
-            sheets = [
-                replace(sheet, player=spelled.get(name_key(sheet.player or ""), sheet.player))
-                for sheet in result.sheets
-            ]
-            own = result.own if number else {**result.own, "players": list(players)}
-            result = replace(result, sheets=sheets, own=own)
-        yield result
+    for result in results:
+        sheets = [
+            replace(sheet, player=spelled.get(name_key(sheet.player), sheet.player))
+            if sheet.player and players
+            else sheet
+            for sheet in result.sheets
+        ]
+        yield replace(result, sheets=sheets)
 
 
 def named_after_files(results: Iterable[Result], players: Sequence[str]) -> Iterator[Result]:
-    """Names the only sheet in each file. Given `players`, a file must be named after one."""
+    """Names the only played sheet in each file. Given `players`, it must be named after one."""
     listed = set(map(name_key, players))
     waiting: list[Result] = []  # a file's pages, while they may hold its only sheet
     seats = 0
@@ -49,9 +46,9 @@ def named_after_files(results: Iterable[Result], players: Sequence[str]) -> Iter
             yield from waiting
             waiting, seats = [], 0
         waiting.append(result)
-        seats += len(result.sheets) + len(problems_of(result))
+        seats += sum(map(_may_be_played, result.sheets)) + len(result.problems)
         if seats == 1 and result.page == result.pages:
-            name = printable(Path(result.source).stem).strip()
+            name = name_in(result.source)
             if name and (not listed or name_key(name) in listed):
                 waiting = [_named(each, name) for each in waiting]
         if seats > 1 or result.page in (result.pages, None):
@@ -60,5 +57,21 @@ def named_after_files(results: Iterable[Result], players: Sequence[str]) -> Iter
     yield from waiting
 
 
+def name_in(file: str) -> str:
+    return printable(tidy(Path(file).stem))
+
+
+def is_named_after(sheet: ScoredSheet, file: str) -> bool:
+    return name_key(sheet.player or "") == name_key(name_in(file))
+
+
+def _may_be_played(sheet: ScoredSheet) -> bool:
+    return sheet.ranked_total is not None or not sheet.settled
+
+
 def _named(result: Result, name: str) -> Result:
-    return replace(result, sheets=[replace(s, player=s.player or name) for s in result.sheets])
+    sheets = [
+        replace(sheet, player=name) if _may_be_played(sheet) and not sheet.player else sheet
+        for sheet in result.sheets
+    ]
+    return replace(result, sheets=sheets)

@@ -6,53 +6,65 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import webencodings
+from pydantic_core import from_json
+
+from scanner.errors import UsageError
+
 _BETWEEN = re.compile(r"[\s,\[\]]*")  # so that an array's elements are records too
 
 
 class Record(NamedTuple):
     line: int
-    text: str
-    value: object = None
+    value: object  # with a mistake, as much as comes before it
     mistake: str | None = None
+    torn: bool = False  # the file ends in the middle of it
 
 
 def _number(text: str) -> int | float:
-    """Spreadsheets and data frames write 12 as 12.0."""
+    """Returns 12 for 12.0, as spreadsheets and data frames write it."""
     return int(number) if (number := float(text)).is_integer() else number
 
 
 _DECODER = json.JSONDecoder(parse_float=_number)
 
 
-def records(path: str | Path) -> Iterator[Record]:
-    """After a mistake, reading goes on at the next line that opens a record."""
-    with open(path, "rb") as file:
-        encoding = json.detect_encoding(file.read(4))
-    with open(path, encoding=encoding, errors="surrogateescape") as file:
-        lines: list[str] = []
-        first, margin = 1, None  # what is indented further than the first record is inside one
-        for number, line in enumerate(file, 1):
-            if line.lstrip().startswith("{"):
-                indent = line.index("{")
-                margin = indent if margin is None else margin
-                if indent <= margin:
-                    yield from _decoded("".join(lines), first)
-                    lines, first = [], number
-            lines.append(line)
-        yield from _decoded("".join(lines), first)
-
-
-def _decoded(text: str, first: int) -> Iterator[Record]:
-    end, text = 0, text.rstrip()
-    while (between := _BETWEEN.match(text, end)) and (start := between.end()) < len(text):
-        line = first + text.count("\n", 0, start)
+def records(path: Path) -> Iterator[Record]:
+    """Yields the records, and goes on after a mistake with the next that has `sheets`."""
+    try:
+        text: str = webencodings.decode(path.read_bytes(), "utf-8", "strict")[0]
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path} is not UTF-8 text. Save it as that.") from error
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+    position, line, counted = 0, 1, 0
+    broken_at = -1  # while the rest of a record with a mistake is being passed over
+    while (between := _BETWEEN.match(text, position)) and (start := between.end()) < len(text):
+        line, counted = line + text.count("\n", counted, start), start
+        next_line = text.find("\n", start) + 1 or len(text)
         try:
-            value, end = _DECODER.raw_decode(text, start)
+            value, position = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            mistake = f"column {error.colno}: not valid JSON ({error.msg})"
-            yield Record(first + error.lineno - 1, text[start:], mistake=mistake)
-            return
+            if broken_at < 0 or (text[start] == "{" and error.pos > broken_at):
+                mistake = f"column {error.colno}: not valid JSON ({error.msg})"
+                before = _partly(text[start : error.pos])
+                torn = text[start] == "{" and "\n" not in text[start:]
+                yield Record(error.lineno, before, mistake, torn)
+                broken_at = error.pos
+            position = next_line
         except (RecursionError, ValueError):
-            yield Record(line, text[start:], mistake="the line: too deeply nested, or too long")
-            return
-        yield Record(line, text[start:end], value)
+            yield Record(line, None, "the line: too deeply nested, or too long")
+            position = next_line
+        else:
+            if broken_at < 0 or (isinstance(value, dict) and "sheets" in value):
+                yield Record(line, value)
+                broken_at = -1
+            else:
+                position = next_line
+
+
+def _partly(text: str) -> object:
+    try:
+        return from_json(text, allow_partial=True)
+    except ValueError:
+        return None

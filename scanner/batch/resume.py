@@ -1,86 +1,257 @@
-"""Continues an earlier run from its JSON Lines."""
+"""Brings a results file up to date with its photos, which are known by their content."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby
+import os
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from scanner.errors import UsageError
 from scanner.options import Options
-from scanner.output.writing import blaming
+from scanner.output.writing import beside, opened
 from scanner.result import Result
 from scanner.rules import QwintoSheet
-from scanner.schema.read import stored_result
 
+from .evening import Evening, Settings
+from .games import folder_by_folder, home_games
+from .lines import result_in
+from .photos import digest_of
+from .players import is_named_after, name_in, named_after_files
 from .pool import Pool, Task
+from .rereading import shows_the_same, with_work
+from .results_file import is_worked_on, load
+from .retaking import retake_digest
 
 
-@dataclass(frozen=True)
-class Progress:
-    """How far an earlier run got."""
+@dataclass(eq=False)
+class _Photo:
+    """A file, among the inputs or in the results."""
 
-    results: int = 0
-    files: int = 0
-    next_page: int = 1
-    failed: int = 0
-    length: int = 0  # in bytes, up to the end of its last page's line
-
-    def tasks(self, files: Sequence[str]) -> Iterator[Task]:
-        """What is left to do."""
-        rest = enumerate(files[self.files :])
-        return (Task(file, file, 1 if i else self.next_page) for i, file in rest)
+    source: str
+    digest: str | None
+    pages: list[Result] = field(default_factory=list)  # as the results have them, or as just read
 
 
-def trimmed(output: Path, files: Sequence[str], options: Options) -> Progress:
-    """Checks that the output is the start of this very run, and cuts off what must be redone."""
-    progress, position = Progress(), 0
-    with blaming(output), output.open("rb+") as lines:
-        for number, line in enumerate(lines, 1):
-            position += len(line)
-            try:
-                result = stored_result(json.loads(line))
-                if result.page is not None:  # a closing table is redone: its game may have grown
-                    progress = replace(_after(progress, result, files, options), length=position)
-            except (ValueError, RecursionError) as problem:
-                torn = isinstance(problem, json.JSONDecodeError) and not line.endswith(b"\n")
-                if torn and b'{"source"'.startswith(line[:9]):  # by the kill
-                    break
-                cause = "not valid JSON" if isinstance(problem, json.JSONDecodeError) else problem
-                raise UsageError(
-                    f"Cannot resume from {output}: line {number}, {cause}. "
-                    "Run the same command as before, or choose another --output."
-                ) from problem
-        lines.truncate(progress.length)
-        lines.seek(max(0, progress.length - 1))
-        if lines.read(1) not in (b"", b"\n"):  # an editor may leave the last line unended
-            lines.write(b"\n")
-    return progress
+class Resumption:
+    """Changes nothing in the results file itself, so it can be stopped at any moment.
+
+    Until the run saves the results, new readings wait in a hidden file beside them.
+    """
+
+    def __init__(self, output: Path, files: Sequence[str], asked: Mapping[str, Any]) -> None:
+        self._waiting = beside(output, "reading")
+        self._old, self.settings = _earlier(output, asked)
+        self._renames_all = "players" in asked or "name_from_file" in asked
+        self._stored = _photos_in(self._old)
+        sheets = (sheet for result in self._old.results for sheet in result.sheets)
+        retakes = set(filter(None, map(retake_digest, sheets)))  # counted already
+        photos = (_Photo(file, digest_of(file)) for file in files)
+        self._inputs = [photo for photo in photos if photo.digest not in retakes]
+        self._before = _matched(self._inputs, self._stored)
+        if self._stored and not self._before and not any(each.digest for each in self._stored):
+            raise UsageError(
+                f"Cannot resume from {output}: none of its photos, from line 1 on, is among these "
+                "inputs. Run the same command as before, or choose another --output."
+            )
+        kept = {old for new, old in self._before.items() if new.digest or _all_failed(old)}
+        self.gone = [photo.source for photo in self._stored if photo not in kept]
+        self.replaced: list[str] = []  # known once the evening has been asked for
+
+    def read(
+        self, pool: Pool, options: Options, counts: Callable[[Result], bool]
+    ) -> Iterator[Result]:
+        """Reads the pages that are new or have failed, yields their results, and keeps what `counts`."""
+        waiting, whole, single = self._read_already(), [], []
+        for photo in self._inputs:
+            old = self._before.get(photo)
+            if old and not photo.digest and not _all_failed(old):
+                continue
+            same = old.pages if old and old.digest == photo.digest else []
+            known = {page.page: page for page in (*waiting[photo.digest], *filter(_stands, same))}
+            photo.pages = list(known.values())
+            if not known:
+                whole.append(photo)
+            for number in range(1, max((page.pages for page in photo.pages), default=0) + 1):
+                single += [(photo, number)] * (number not in known)
+        with opened(self._waiting, "a") as file:
+            for photo, result in _read(whole, single, pool, options):
+                result = replace(result, digest=photo.digest)
+                photo.pages += [result] * counts(result)
+                if not result.failed:
+                    print(f"\n{result.to_json()}", end="", file=file, flush=True)
+                yield result
+
+    def _read_already(self) -> dict[str | None, list[Result]]:
+        """Returns, by digest, what a stopped run has read."""
+        pages: dict[str | None, list[Result]] = defaultdict(list)
+        for line in self._waiting.read_bytes().splitlines() if self._waiting.exists() else ():
+            with suppress(ValueError):  # a line that was cut short
+                result = result_in(json.loads(line), self.settings.qwinto)
+                pages[result.digest] += [result] * bool(result.digest)
+        return pages
+
+    def evening(self) -> Evening:
+        """Returns the old results and the new ones together, in the order of the inputs."""
+        successor = {old: new for new, old in self._before.items()}
+        gone_after: dict[_Photo | None, list[_Photo]] = defaultdict(list)
+        last = None
+        for old in self._stored:
+            last = successor.get(old, last)
+            gone_after[last] += [old] * (old not in successor)
+        photos = gone_after[None] + [p for new in self._inputs for p in (new, *gone_after[new])]
+        if self.settings.game_per == "folder":
+            photos = [photos[i] for i in folder_by_folder(photo.source for photo in photos)]
+        stored = set(self._stored)
+        pages: list[Result] = []
+        origins: list[Result | None] = []  # each page as it was before
+        for photo in photos:
+            before = self._before.get(photo) or (photo if photo in stored else None)
+            now = photo.pages if before is photo else self._updated(photo, before)
+            if self.settings.name_from_file and (
+                self._renames_all or not _untouched(photo, before)
+            ):
+                now = list(named_after_files(now, self.settings.players))
+            by_number = {page.page: page for page in before.pages} if before else {}
+            pages += now
+            origins += [by_number.get(page.page) for page in now]
+        return _with_games_renamed(self._old, Evening(self.settings, pages), origins)
+
+    def _updated(self, photo: _Photo, old: _Photo | None) -> list[Result]:
+        pages = sorted(photo.pages, key=lambda page: page.page or 0)
+        if old and (not pages or (not old.digest and shows_the_same(old.pages, pages))):
+            standing = {page.page: page for page in old.pages if _stands(page) or not pages}
+            pages = [standing.get(page.page, page) for page in pages] or old.pages
+        elif old and old.digest != photo.digest:
+            self.replaced += [photo.source] * (
+                not _all_failed(old) or any(map(is_worked_on, old.pages))
+            )
+            return with_work(old.pages, [_of(photo, page) for page in pages])
+        notes = {page.page: page.own for page in old.pages} if old else {}
+        pages = [replace(page, own=notes.get(page.page, page.own)) for page in pages]
+        if old and self.settings.name_from_file:
+            pages = [_following_name(page, old.source, photo.source) for page in pages]
+        return [_of(photo, page) for page in pages]
+
+    def finish(self) -> None:
+        """To be called once the results are saved."""
+        self._waiting.unlink(missing_ok=True)
 
 
-def _after(progress: Progress, result: Result, files: Sequence[str], options: Options) -> Progress:
-    expected = files[progress.files] if progress.files < len(files) else None
-    if (result.source, result.page) != (expected, progress.next_page):
-        raise ValueError(f"{result.source} is not what comes next in these inputs")
-    asked = options.qwinto_scoring, options.skip_penalty
-    for marks in (sheet.marks for sheet in result.sheets):
-        if isinstance(marks, QwintoSheet) and (marks.scoring, marks.skip_penalty) != asked:
-            raise ValueError("it was scored with other Qwinto options")
-    failed = progress.failed + result.failed
-    if progress.next_page < result.pages:
-        return Progress(progress.results + 1, progress.files, progress.next_page + 1, failed)
-    return Progress(progress.results + 1, progress.files + 1, 1, failed)
+def _earlier(output: Path, asked: Mapping[str, Any]) -> tuple[Evening, Settings]:
+    """Returns what the file holds, and the settings to go on with."""
+    evenings = load(output, "refuse unless torn", assumed=Settings(**asked))
+    if len(evenings) > 1:
+        raise UsageError(
+            f"Cannot resume from {output}, which holds several evenings. Resume the evening's own "
+            "file, and add them up again."
+        )
+    old = evenings[0] if evenings else Evening(Settings(**asked), [])
+    settings = replace(old.settings, **asked, stopped=False)
+    if settings.game_per != old.settings.game_per:
+        raise UsageError(
+            f"Cannot resume from {output}, which was made with --game-per "
+            f"{old.settings.game_per}. Leave the option out, or regroup the results with "
+            f"`rollscan score {output} --game-per {settings.game_per} --output NEW.jsonl`."
+        )
+    marks = (sheet.marks for result in old.results for sheet in result.sheets)
+    scoring = settings.qwinto_scoring, settings.skip_penalty
+    if any(isinstance(m, QwintoSheet) and (m.scoring, m.skip_penalty) != scoring for m in marks):
+        raise UsageError(
+            f"Cannot resume from {output}, which was scored with other Qwinto options. Leave them "
+            f"out, or change them with `rollscan score {output} --qwinto-scoring {scoring[0]} "
+            f"--skip-penalty {scoring[1]} --output NEW.jsonl`."
+        )
+    return old, settings
 
 
-def tried_again(results: Iterable[Result], pool: Pool, options: Options) -> Iterator[Result]:
-    """The results, with each failed page read afresh. A file that never opened may have more."""
-    for (failed, whole), group in groupby(results, lambda each: (each.failed, each.pages == 1)):
-        if not failed:
-            yield from group
-            continue
-        earlier = list(group)
-        by_page = {(each.source, each.page): each for each in earlier}
-        tasks = (Task(each.source, each.source, each.page or 1) for each in earlier)
-        for fresh in (pool.scan if whole else pool.pages)(tasks, options):
-            old = by_page.get((fresh.source, fresh.page), fresh)
-            yield replace(fresh, pages=fresh.pages if whole else old.pages, own=old.own)
+def _photos_in(evening: Evening) -> list[_Photo]:
+    photos: list[_Photo] = []
+    for result in (each for each in evening.results if each.page is not None):
+        last = photos[-1].pages[-1] if photos else None
+        if not last or last.source != result.source or (last.page or 0) >= (result.page or 0):
+            photos.append(_Photo(result.source, result.digest))
+        photos[-1].pages.append(result)
+    return photos
+
+
+def _matched(inputs: Sequence[_Photo], stored: Sequence[_Photo]) -> dict[_Photo, _Photo]:
+    """Returns each input's stored photo: the very same, or else renamed, or else replaced."""
+    keys: list[Callable[[_Photo], Hashable]] = [
+        lambda photo: (os.path.abspath(photo.source), photo.digest),
+        lambda photo: photo.digest or photo,
+        lambda photo: os.path.abspath(photo.source),
+    ]
+    found: dict[_Photo, _Photo] = {}
+    for key in keys:
+        free, taken = defaultdict[Hashable, deque[_Photo]](deque), set(found.values())
+        for photo in (each for each in stored if each not in taken):
+            free[key(photo)].append(photo)
+        for photo in (each for each in inputs if each not in found):
+            if candidates := free[key(photo)]:
+                found[photo] = candidates.popleft()
+    return found
+
+
+def _read(
+    whole: list[_Photo], single: list[tuple[_Photo, int]], pool: Pool, options: Options
+) -> Iterator[tuple[_Photo, Result]]:
+    photos = iter(whole)
+    for result in pool.scan((Task(each.source, each.source) for each in whole), options):
+        if result.page == 1:
+            photo = next(photos)
+        yield photo, result
+    tasks = (Task(each.source, each.source, number) for each, number in single)
+    for (photo, _), result in zip(single, pool.pages(tasks, options), strict=True):
+        yield photo, replace(result, pages=photo.pages[0].pages)
+
+
+def _stands(page: Result) -> bool:
+    """Returns whether a stored page is kept as it is, and not tried again."""
+    return not page.failed or bool(page.sheets) or "left_out" in page.own
+
+
+def _all_failed(photo: _Photo) -> bool:
+    return not any(map(_stands, photo.pages))
+
+
+def _untouched(photo: _Photo, old: _Photo | None) -> bool:
+    """Returns whether its names were given in an earlier run, and may have been changed since."""
+    if not old or (old.source, old.digest) != (photo.source, photo.digest):
+        return False
+    return all(map(_stands, old.pages)) and len(old.pages) == old.pages[0].pages
+
+
+def _of(photo: _Photo, page: Result) -> Result:
+    return replace(page, source=photo.source, digest=photo.digest or page.digest)
+
+
+def _following_name(page: Result, old: str, new: str) -> Result:
+    """Takes away the name that a file gave its sheet, if the file now has another."""
+    if name_in(old) == name_in(new):
+        return page
+    sheets = [replace(s, player=None) if is_named_after(s, old) else s for s in page.sheets]
+    return replace(page, sheets=sheets)
+
+
+def _with_games_renamed(old: Evening, new: Evening, origins: Sequence[Result | None]) -> Evening:
+    """Has moves and notes follow their games, whose names come from files or from counting."""
+    homes = {id(result): games for result, games in zip(old.results, home_games(old), strict=True)}
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for origin, games in zip(origins, home_games(new), strict=True):
+        for before, after in zip(homes.get(id(origin), ()), games, strict=False):
+            votes[before][after] += 1
+    names = {before: after.most_common(1)[0][0] for before, after in votes.items()}
+
+    def followed(page: Result) -> Result:
+        sheets = list(page.sheets)
+        for index, sheet in enumerate(sheets):
+            if game := names.get(str(sheet.own.get("moved_to"))):
+                sheets[index] = replace(sheet, own={**sheet.own, "moved_to": game})
+        return replace(page, sheets=sheets)
+
+    closing = (each for each in old.results if each.page is None)
+    notes = [replace(each, source=names.get(each.source, each.source)) for each in closing]
+    return replace(new, results=[*notes, *map(followed, new.results)])

@@ -13,7 +13,7 @@ from .pool import Pool, Task
 
 
 def find_photo(source: str, results: Path) -> str | None:
-    """Where it was, or where it is if its folder has moved along with the results."""
+    """Returns where the photo was, or where it is if its folder has moved along with the results."""
     folder, parts = results.resolve().parent, re.split(r"[\\/]", source)
     near = [folder, *folder.parents[:2]]
     places = [os.path.join(folder, source), source]
@@ -31,7 +31,7 @@ def picture_task(result: Result, results: Path) -> Task | None:
 def illustrated(
     stored: Iterable[Result], results: Path, pool: Pool, options: Options
 ) -> Iterator[Result]:
-    """The stored results as they are, with pictures where their photos can still be found."""
+    """Yields the stored results, with pictures where their photos can still be found."""
     pairs = ((result, picture_task(result, results)) for result in stored)
     for found, group in groupby(pairs, lambda pair: pair[1] is not None):
         if found:

@@ -65,9 +65,7 @@ class Reader:
 
 def _carry_out(task: Task, document: Document, options: Options) -> Result:
     if task.stored:
-        return illustrate(
-            document.page(task.page), task.stored, options.pictures or "plain", task.margins
-        )
+        return illustrate(document, task.stored, options.pictures or "plain", task.margins)
     result = read_page(document, task.name, task.page, options)
     decoded = result.error and result.error.code in ("no-sheet", "unsupported-sheet")
     if options.pictures == "annotated" and result.failed and decoded and not result.overview:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 
@@ -10,8 +10,7 @@ from scanner.rules.finding_words import table_caveat
 from scanner.rules.names import name_of
 from scanner.words import t, tn
 
-from .seats import Outcome, Page, Step
-from .standings import Standings
+from .steps import Page, RankedGame, Step
 from .text import printable
 
 MOST_NAMED = 3
@@ -27,30 +26,43 @@ class _Trouble:
 
 
 class Summary:
-    def __init__(self, passed_over: int, standings: Standings | None = None) -> None:
-        self.passed_over, self._standings = passed_over, standings
+    """Counts a run's pages and troubles. `remarks` are lines to add at its end."""
+
+    def __init__(self, passed_over: int = 0) -> None:
+        self.passed_over = passed_over
         self.pages = self.errors = self.blank = self.unread = self.faults = 0
-        self.statuses: Counter[str] = Counter()
+        self.provisional = False  # whether any game is
+        self.remarks: list[str] = []
+        self._statuses: Counter[str] = Counter()
         self._troubles: dict[tuple[str, str], _Trouble] = {}
+        self._caveat = False
 
     def add(self, step: Step) -> None:
-        if isinstance(step, Outcome):
-            for finding in step.table.findings if step.table else ():
-                self._note("table", finding.code, step.title)
-            return
-        result = step.result
+        self._add_page(step) if isinstance(step, Page) else self._add_game(step)
+
+    def _add_game(self, game: RankedGame) -> None:
+        self.provisional |= game.outcome.provisional or game.stopped
+        self._caveat |= game.needs_caveat
+        for finding in game.outcome.findings:
+            # A repeat is told sheet by sheet. Its first game may have streamed out as final.
+            code = "provisional" if finding.code == "duplicate-sheet" else finding.code
+            self._note("table", code, game.title)
+
+    def _add_page(self, page: Page) -> None:
+        result = page.result
         self.pages += 1
         self.errors += result.failed
         self.blank += result.blank
         self.unread += 0 if result.error else len(result.unread)
         self.faults += bool(result.error and result.error.code == "internal-error")
-        for seat in step.told:
+        for seat in page.told:
             if seat.problem:
                 self._note("failed", seat.problem.code, seat.where)
+            if seat.twin and seat.twin.number < seat.number:
+                self._note("review", "duplicate-sheet", f"{seat.twin.where} = {seat.where}")
             if sheet := seat.sheet:
-                self.statuses[
-                    "settled" if sheet.settled and sheet.status != "ok" else sheet.status
-                ] += 1
+                by_hand = sheet.settled and sheet.status != "ok"
+                self._statuses["settled" if by_hand else sheet.status] += 1
                 found = {(f.severity, f.code) for f in sheet.findings if f.severity != "note"}
                 for severity, code in () if sheet.settled else sorted(found):
                     self._note(severity, code, seat.where)
@@ -60,23 +72,17 @@ class Summary:
         trouble.count += 1
         trouble.first += [where] * (trouble.count <= MOST_NAMED)
 
-    @property
-    def all_ok(self) -> bool:
-        return not (self.unread or self.statuses["review"] or self.statuses["impossible"])
-
     def __str__(self) -> str:
-        verdict = self._standings.verdict() if self._standings else ()
-        return "\n".join(map(printable, [self._tally(), *self._to_check(), *verdict]))
+        return "\n".join(map(printable, [self._tally(), *self._to_check(), *self.remarks]))
 
     def _tally(self) -> str:
-        counts = {
-            name_of(status): self.statuses[status] for status in ("ok", "review", "impossible")
-        }
-        counts[t("settled by hand")] = self.statuses["settled"]
+        statuses = self._statuses
+        counts = {name_of(status): statuses[status] for status in ("ok", "review", "impossible")}
+        counts[t("settled by hand")] = statuses["settled"]
         counts |= {t("not read"): self.unread, t("failed"): self.errors, t("blank"): self.blank}
         text = t(
             "{sheets} on {pages}: {tally}.",
-            sheets=tn("{count} sheet", "{count} sheets", self.statuses.total()),
+            sheets=tn("{count} sheet", "{count} sheets", statuses.total()),
             pages=tn("{count} page", "{count} pages", self.pages),
             tally=", ".join(f"{count} {what}" for what, count in counts.items() if count),
         )
@@ -88,24 +94,28 @@ class Summary:
         return text
 
     def _to_check(self) -> Iterator[str]:
-        """The gravest first and, among those, the rarest: a line for each code."""
+        """Yields a line for each code: the gravest first and, among those, the rarest."""
         if self._troubles and self.pages > 1:
             yield t("To check:")
             order = sorted(
                 self._troubles.items(), key=lambda i: (_GRAVITY.index(i[0][0]), i[1].count)
             )
             for (_, code), trouble in order:
-                places = "; ".join(trouble.first)
-                if more := trouble.count - len(trouble.first):
-                    places = t("{places} and {count} more", places=places, count=more)
-                yield f"  {code}: {places}"
-            if any(gravity == "table" for gravity, _ in self._troubles):
+                yield f"  {code}: {first_few(trouble.first, trouble.count)}"
+            if self._caveat:
                 yield f"  {table_caveat()}"
 
 
+def first_few(places: Sequence[str], count: int | None = None) -> str:
+    """Returns the first of these places, and says how many more there are of `count`."""
+    text = "; ".join(places[:MOST_NAMED])
+    more = (count or len(places)) - MOST_NAMED
+    return t("{places} and {count} more", places=text, count=more) if more > 0 else text
+
+
 @contextmanager
-def progress_bar(files: int) -> Iterator[Callable[[Step], AbstractContextManager[None]]]:
-    """Gives a context to write each step in, which keeps the bar out of its way."""
+def progress_bar(files: int) -> Iterator[Callable[[float], AbstractContextManager[None]]]:
+    """Gives a function that advances by some files, and keeps the bar aside inside its `with`."""
     if not sys.stderr.isatty():
         yield lambda _: nullcontext()
         return
@@ -116,8 +126,8 @@ def progress_bar(files: int) -> Iterator[Callable[[Step], AbstractContextManager
         task = bar.add_task(t("Scoring"), total=files)
 
         @contextmanager
-        def advance(step: Step) -> Iterator[None]:
-            bar.advance(task, 1 / max(1, step.result.pages) if isinstance(step, Page) else 0)
+        def advance(share: float) -> Iterator[None]:
+            bar.advance(task, share)
             if sys.stdout.isatty():
                 bar.stop()
             yield

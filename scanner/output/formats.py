@@ -7,8 +7,8 @@ from typing import IO, Literal
 
 from scanner.errors import UsageError
 
-from .seats import Step, Writer, line_of
 from .spreadsheet import sheet_writer
+from .steps import Step, Writer, line_of
 
 Format = Literal["table", "jsonl", "json", "csv"]
 

@@ -3,34 +3,35 @@
 import base64
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
+from contextlib import ExitStack
 from html import escape
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from scanner import SIGNATURE
+from scanner.night.standings import Standing
 from scanner.result import ScoredSheet
-from scanner.rules import Finding
 from scanner.rules.finding_words import table_caveat
 from scanner.rules.names import game_name, name_of
 from scanner.words import listed, spoken, t, tn
 
 from .hints import hinted
-from .seats import Outcome, Page, Seat, Step, Writer
-from .standings import Standings
-from .text import outcome, printable
-from .writing import blaming
+from .leaderboard import Leaderboard
+from .steps import Page, RankedGame, Seat, Step
+from .text import printable, who_won
+from .writing import naming_errors, replacing
 
 _STYLE = """
 body { font: 16px/1.4 system-ui, sans-serif; max-width: 80rem; margin: 1.5rem auto; padding: 0 1rem;
   background: #f6f4ef; color: #1d1d1b; overflow-wrap: anywhere }
 h2, h3 { break-after: avoid; margin-bottom: .3em } h4, p { margin: .2em 0 } small { color: #555 }
 h4 { display: flex; justify-content: space-between; gap: 1em } h4 span { white-space: nowrap }
-table { border-collapse: collapse; background: white } th { white-space: nowrap }
+.standings { overflow-x: auto; margin: .6em 0 }
+table { border-collapse: collapse; background: white; white-space: nowrap }
 td, th { padding: .25em .8em; border-bottom: 1px solid #ccc; text-align: right }
-:is(td, th):is(:nth-child(2), :nth-child(6)) { text-align: left }
-td:nth-child(5) { font-weight: bold }
+:is(td, th):nth-child(2) { text-align: left } .round { color: #555; padding-inline: .5em }
+.merit, .winner { font-weight: bold } .winner { background: #fdf3d0 }
 .cards { display: grid; gap: .7rem; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)) }
 article { background: white; border-radius: .5rem; padding: .4em .7em; font-size: .9em }
 article:has(.games) { grid-column: 1 / -1 }
@@ -44,24 +45,14 @@ img { display: block; width: 100%; max-height: 20rem; object-fit: contain }
 """
 
 
-@contextmanager
-def report_writer(path: Path, standings: Standings) -> Iterator[Writer]:
-    """An interrupted run still gets a report of its part."""
+def write_report(path: Path, steps: Iterable[Step], board: Leaderboard) -> None:
     with ExitStack() as stack:
-        with blaming(path):
-            file = path.open("wb")
-            stack.callback(file.close)
+        with naming_errors(Path(tempfile.gettempdir())):
             report = _Report(*(stack.enter_context(tempfile.TemporaryFile()) for _ in range(4)))
-
-        def add(step: Step) -> None:
-            with blaming(Path(tempfile.gettempdir())):
+            for step in steps:
                 report.add_page(step) if isinstance(step, Page) else report.add_game(step)
-
-        try:
-            yield add
-        finally:
-            with blaming(path), file:
-                report.write(file, standings)
+        with replacing(path) as file:
+            report.write(cast(IO[bytes], file.buffer), board)
 
 
 class _Report:
@@ -72,6 +63,7 @@ class _Report:
         self._waiting: dict[Seat, tuple[int, int]] = {}  # each picture's start and length
         self._attention: list[str] = []
         self._breaches: dict[str, list[str]] = {}  # the games that each was found in
+        self._caveat = False
 
     def add_page(self, page: Page) -> None:
         result = page.result
@@ -79,43 +71,48 @@ class _Report:
             jpeg = sheet.picture.jpeg if sheet.picture else None
             jpeg = jpeg or result.overview  # for one that was entered by hand
             self._waiting[seat] = self._pictures.seek(0, 2), self._pictures.write(jpeg or b"")
-            if not sheet.settled:
-                self._attention.append(f"<h4>{_text(seat.name)}</h4>{_about(seat, sheet)}")
+            if seat.twin or not sheet.settled:
+                heading = _text(seat.player or t("Without a name"))
+                self._attention.append(f"<h4>{heading}</h4>{_about(seat, sheet)}")
         if problems := [seat.problem for seat in page.told if seat.problem]:
             where = page.seats[-1].where
             lines = "".join(_line("error", each.code, hinted(each)) for each in problems)
-            body = f"<h4>{_text(where)}</h4>{_image(result.overview, where)}{lines}"
+            body = f"<h4>{t('Not read')}</h4>{_image(result.overview, where)}{_small(where)}{lines}"
             self._failed.write(f"<article>{body}</article>\n".encode())
 
-    def add_game(self, game: Outcome) -> None:
-        seats, places = game.with_sheets, game.places
-        cards = "".join(
-            self._card(seat, places.get(seat))
-            for seat in [*places, *(s for s in seats if s not in places)]
-        )
-        if len(game.seats) < 2:
-            self._single.write(cards.encode())
-            return
-        text = f"<h3>{_text(game.title)}</h3>"
-        if game.table:
-            text += f"<p>{_text(outcome(game.table, lambda index: seats[index].name))}</p>"
+    def add_game(self, game: RankedGame) -> None:
+        places = game.places
+        names = {
+            seat: seat.player or t("Sheet {number}", number=number)
+            for number, seat in enumerate(game.seats, 1)
+        }
+        order = [*places, *(seat for seat in game.seats if seat.sheet and seat not in places)]
         for breach in game.breaches:
-            self._breaches.setdefault(breach, []).append(game.title)
+            self._breaches.setdefault(breach, []).append(game.heading)
+        self._caveat |= game.needs_caveat
+        if len(game.seats) < 2:
+            self._single.writelines(self._card(seat, seat.player or game.heading) for seat in order)
+            return
+        text = f"<h3>{_text(game.heading)}</h3>"
+        if places:
+            text += f"<p>{_text(who_won(game.outcome, lambda i: names[game.seats[i]]))}</p>"
         for where in game.unread:
             text += f'<p class="error">{_text(t("Not read: {sheet}.", sheet=where))}</p>'
-        self._games.write(f'<section>{text}<div class="cards">{cards}</div></section>\n'.encode())
+        self._games.write(f'<section>{text}<div class="cards">'.encode())
+        self._games.writelines(self._card(seat, names[seat], places.get(seat)) for seat in order)
+        self._games.write(b"</div></section>\n")
 
-    def _card(self, seat: Seat, place: int | None = None) -> str:
+    def _card(self, seat: Seat, name: str, place: int | None = None) -> bytes:
         assert seat.sheet
         start, length = self._waiting.pop(seat)
         self._pictures.seek(start)
-        image = _image(self._pictures.read(length), seat.name)
-        title = f"{place}. {seat.name}" if place else seat.name
+        image = _image(self._pictures.read(length), name)
         points = tn("{count} point", "{count} points", seat.sheet.total)
-        heading = f"<h4>{_text(title)} <span>{points}</span></h4>"
-        return f"<article>{heading}{image}{_about(seat, seat.sheet, briefly=True)}</article>\n"
+        heading = f"<h4>{_text(f'{place}. {name}' if place else name)} <span>{points}</span></h4>"
+        about = _about(seat, seat.sheet, briefly=True)
+        return f"<article>{heading}{image}{about}</article>\n".encode()
 
-    def write(self, file: IO[bytes], standings: Standings) -> None:
+    def write(self, file: IO[bytes], board: Leaderboard) -> None:
         def part(before: str, spool: IO[bytes], after: str) -> None:
             if spool.tell():
                 file.write(before.encode())
@@ -123,18 +120,16 @@ class _Report:
                 shutil.copyfileobj(spool, file)
                 file.write(after.encode())
 
-        self._single.writelines(self._card(seat).encode() for seat in list(self._waiting))
-        file.write((_head() + _standings(standings)).encode())
+        file.write((_head() + _standings(board)).encode())
         part(f"<h2>{t('Games')}</h2>", self._games, "")
         part(f'<h2>{t("Single sheets")}</h2><div class="cards">', self._single, "</div>")
-        if standings.places and standings.unnamed:
-            names = "".join(f"<p>{_text(seat.where)}</p>" for seat, _ in standings.unnamed)
+        if board.standings.winners and board.unnamed:
+            names = "".join(f"<p>{_text(where)}</p>" for where, _, _ in board.unnamed)
             self._attention.append(f"<h4>{t('Without a name')}</h4>{names}")
         if self._breaches:
-            lines = (_line("review", listed(games), text) for text, games in self._breaches.items())
-            self._attention.append(
-                f"<h4 class=games>{t('Games')}</h4>{''.join(lines)}<p>{table_caveat()}</p>"
-            )
+            lines = [_line("review", listed(games), text) for text, games in self._breaches.items()]
+            lines += [f"<p>{table_caveat()}</p>"] * self._caveat
+            self._attention.append(f"<h4 class=games>{t('Games')}</h4>{''.join(lines)}")
         self._failed.writelines(f"<article>{each}</article>\n".encode() for each in self._attention)
         part(f'<h2>{t("Needs attention")}</h2><div class="cards">', self._failed, "</div>\n")
 
@@ -149,29 +144,50 @@ def _head() -> str:
 """
 
 
-def _standings(standings: Standings) -> str:
-    if not standings.places:
+def _standings(board: Leaderboard) -> str:
+    """Returns the table that the page and the review show, and each player's warnings below it."""
+    standings = board.standings
+    if not standings.winners:
         return ""
-    headings = t("Place"), t("Player"), t("Games"), t("Wins"), t("Total"), ""
-    rows = ["".join(f"<th>{heading}</th>" for heading in headings)]
-    for place, player in standings.players():
-        cells = place or "", player.name, player.games, player.wins, player.total
-        rows.append("".join(f"<td>{_text(c)}</td>" for c in (*cells, standings.attention(player))))
-    table = "".join(f"<tr>{row}</tr>" for row in rows)
-    lines = "".join(f"<p>{_text(line)}</p>" for line in standings.verdict())
-    return f"<h2>{t('Standings')}</h2>{lines}<table>{table}</table>\n"
+    sums = {"wins": t("Wins"), "average": t("Average"), "total": t("Total")}
+    if board.rank_by != "average":
+        del sums["average"]
+    rounds = (t("Round {number}", number=n + 1) for n in range(standings.round_count))
+    headings = t("Place"), t("Player"), *rounds, *sums.values()
+    rows = [f"<tr>{''.join(f'<th>{heading}</th>' for heading in headings)}</tr>"]
+    rows += [_row(board, row, sums) for row in standings.rows]
+    verdict = "".join(f"<p>{_text(line)}</p>" for line in board.verdict())
+    notes = "".join(
+        _small(f"{board.name(row)}: {note}")
+        for row in standings.rows
+        if (note := board.attention(row, briefly=True))
+    )
+    table = f'<div class="standings"><table>{"".join(rows)}</table></div>'
+    return f"<h2>{t('Standings')}</h2>{verdict}{table}{notes}\n"
+
+
+def _row(board: Leaderboard, row: Standing, sums: Iterable[str]) -> str:
+    average = "–" if row.average is None else f"{row.average:.1f}"
+    figures = {"wins": row.wins, "average": average, "total": row.total}
+    cells = [f"<td>{row.place or '–'}</td><td>{_text(board.name(row))}</td>"]
+    cells += [f"<td class=round>{'–' if total is None else total}</td>" for total in row.rounds]
+    cells += [f"<td{' class=merit' * (sum == board.rank_by)}>{figures[sum]}</td>" for sum in sums]
+    won = row.place == 1 and not board.provisional
+    return f"<tr{' class=winner' * won}>{''.join(cells)}</tr>"
 
 
 def _about(seat: Seat, sheet: ScoredSheet, briefly: bool = False) -> str:
-    facts = [game_name(sheet.marks.game, sheet.marks.variant), *[seat.where] * bool(seat.player)]
-    text = f"<p><small>{_text(' · '.join(facts))}</small></p>"
+    text = _small(f"{game_name(sheet.marks.game, sheet.marks.variant)} · {seat.where}")
+    if seat.twin_warning:
+        text += _line("review", name_of("review"), seat.twin_warning)
     if sheet.ruling:
         return text + _line("ok", t("Ruled"), sheet.ruling.note or str(sheet.total))
     if sheet.accepted and sheet.status != "ok":
         text += f'<p class="ok">{t("Accepted as it is.")}</p>'
     elif briefly and not sheet.settled:
         return text + _line(sheet.status, name_of(sheet.status), t("see the end of this report"))
-    return text + _findings(each for each in sheet.findings if each.severity != "note")
+    findings = (each for each in sheet.findings if each.severity != "note")
+    return text + "".join(_line(f.severity, name_of(f.severity), hinted(f)) for f in findings)
 
 
 def _image(jpeg: bytes | None, name: str) -> str:
@@ -179,8 +195,8 @@ def _image(jpeg: bytes | None, name: str) -> str:
     return data and f'<img alt="{_text(name)}" src="data:image/jpeg;base64,{data}">'
 
 
-def _findings(findings: Iterable[Finding]) -> str:
-    return "".join(_line(each.severity, name_of(each.severity), hinted(each)) for each in findings)
+def _small(text: str) -> str:
+    return f"<p><small>{_text(text)}</small></p>"
 
 
 def _line(style: str, label: str, text: str) -> str:

@@ -16,8 +16,8 @@ from scanner.rules.sheet import Sheet
 from scanner.words import listed, t, tn
 
 from .hints import hinted, worth_telling
-from .seats import Outcome, Page, Step
-from .text import outcome, printable
+from .steps import Page, RankedGame, Seat, Step
+from .text import printable, who_won
 
 STATUS_STYLES = {"ok": "green", "note": "dim", "review": "yellow", "impossible": "red"}
 _ROW_STYLES = {"orange": "dark_orange", "purple": "medium_purple", "blue": "dodger_blue1"}
@@ -40,17 +40,15 @@ class Scorecards:
 def _page(page: Page) -> Iterator[Text]:
     for seat in page.told:
         if seat.sheet:
-            yield from _scorecard(
-                f"{seat.name}: {seat.where}" if seat.player else seat.where, seat.sheet
-            )
+            yield from _scorecard(seat, seat.sheet)
         if problem := seat.problem:
             label = problem.code if page.result.error else t("not read")
             message = f": {printable(hinted(problem))}\n"
             yield Text.assemble((seat.where, "bold"), "  ", (label, "red"), message)
 
 
-def _scorecard(name: str, sheet: ScoredSheet) -> Iterator[Text]:
-    marks = sheet.marks
+def _scorecard(seat: Seat, sheet: ScoredSheet) -> Iterator[Text]:
+    marks, name = sheet.marks, f"{seat.name}: {seat.where}" if seat.player else seat.where
     status = (name_of(sheet.status), f"bold {STATUS_STYLES[sheet.status]}")
     yield Text.assemble((name, "bold"), f"  {game_name(marks.game, marks.variant)}  ", status)
     lines = list(_marks_and_points(sheet))
@@ -65,11 +63,13 @@ def _scorecard(name: str, sheet: ScoredSheet) -> Iterator[Text]:
     for remark in _remarks(sheet):
         yield Text(f"  {printable(remark)}", "dim")
     yield from _findings(worth_telling(sheet))
+    if seat.twin_warning:
+        yield _to_review(seat.twin_warning)
     yield Text()
 
 
 def _marks_and_points(sheet: ScoredSheet) -> Iterator[tuple[str, Text, int | None]]:
-    """Each line's label, marks and points, down to the total."""
+    """Yields each line's label, marks and points, down to the total."""
     marks, held, spaces = sheet.marks, sheet.marks.cells(), sheet.marks.spaces
     flagged = {
         cell
@@ -101,7 +101,7 @@ def _marks_and_points(sheet: ScoredSheet) -> Iterator[tuple[str, Text, int | Non
 
 
 def _cell(marks: Sheet, cell: Cell, space: Space, value: int | None) -> tuple[str, str]:
-    """Its text and style."""
+    """Returns the cell's text and style."""
     if space.kind == "penalty":
         return "[x] " if value else "[ ] ", ""
     ink = marks.rules.inks.get(cell, cell.row) if isinstance(marks, QwixxSheet) else cell.row
@@ -141,21 +141,27 @@ def _findings(findings: Iterable[Finding]) -> Iterator[Text]:
         yield Text.assemble("  ", severity, f": {printable(hinted(finding))}")
 
 
-def _ranking(game: Outcome) -> Iterator[Text]:
-    if not game.table:
+def _to_review(message: str) -> Text:
+    return Text.assemble("  ", (name_of("review"), STATUS_STYLES["review"]), f": {message}")
+
+
+def _ranking(game: RankedGame) -> Iterator[Text]:
+    outcome = game.outcome
+    if not game.places and not (game.closing and game.breaches):
         return
-    seats = game.with_sheets
     names = [
         seat.name if seat.player or game.closing else t("Sheet {number}", number=number)
-        for number, seat in enumerate(seats, 1)
+        for number, seat in enumerate(game.seats, 1)
     ]
-    title = f"{game.title}: " if game.closing and game.game else ""
-    yield Text(title + outcome(game.table, names.__getitem__), "bold")
-    for index, place in game.table.places.items():
-        points = tn("{count} point", "{count} points", game.table.totals[index])
-        yield Text(f"  {place}. {names[index]}: {points}")
-    for breach in game.breaches:
-        yield Text.assemble("  ", (name_of("review"), STATUS_STYLES["review"]), f": {breach}")
-    if game.breaches:
+    if game.places:
+        title = f"{game.title}: " if game.closing and game.label else ""
+        yield Text(title + who_won(outcome, names.__getitem__), "bold")
+        for index, place in outcome.places.items():
+            points = tn("{count} point", "{count} points", outcome.scores[index].total or 0)
+            yield Text(f"  {place}. {names[index]}: {points}")
+    else:
+        yield Text(t("{outcome} (provisional)", outcome=game.title), "bold")
+    yield from map(_to_review, game.breaches)
+    if game.needs_caveat:
         yield Text(f"  {table_caveat()}", "dim")
     yield Text()

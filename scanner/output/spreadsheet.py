@@ -11,7 +11,7 @@ from scanner.rules import QwintoSheet
 from scanner.rules.finding_words import table_caveat
 
 from .hints import hinted, worth_telling
-from .seats import Outcome, Page, Seat, Step, Writer
+from .steps import Page, RankedGame, Seat, Step, Writer
 from .text import inert
 
 COLUMNS = (
@@ -19,11 +19,11 @@ COLUMNS = (
     *("red", "yellow", "green", "blue", "orange", "purple", "bonuses", "penalties", "findings"),
     *("player", "place", "game_name", "extras", "accepted", "ruling"),
 )
-Row = dict[str, str | int | None]
+Row = dict[str, str | float | None]
 
 
 def row_writer(file: IO[str], columns: Sequence[str], delimiter: str) -> Callable[[Row], None]:
-    """Writes the heading at once."""
+    """Writes the heading, and returns a function that writes a row."""
     writer = csv.DictWriter(file, columns, delimiter=delimiter)
     writer.writeheader()
 
@@ -35,7 +35,7 @@ def row_writer(file: IO[str], columns: Sequence[str], delimiter: str) -> Callabl
 
 @contextmanager
 def sheet_writer(file: IO[str], delimiter: str) -> Iterator[Writer]:
-    """Rows stay in input order, each held back until its game's winner is known."""
+    """Writes the rows in input order, each held back until its game's winner is known."""
     write_row = row_writer(file, COLUMNS, delimiter)
     waiting: deque[tuple[Seat, Row]] = deque()
     undecided: dict[Seat, Row] = {}
@@ -62,6 +62,8 @@ def _rows(page: Page) -> Iterator[tuple[Seat, Row]]:
         row: Row = {"source": page.result.source, "page": page.result.page, "game_name": seat.game}
         if seat.sheet:
             row |= {"sheet": number, **_cells(seat.sheet)}
+        if seat.twin_warning:
+            row["findings"] = f"{row['findings']} {seat.twin_warning}".strip()
         if seat.problem:
             row |= {"status": seat.problem.code, "findings": hinted(seat.problem)}
         yield seat, row
@@ -86,12 +88,12 @@ def _cells(sheet: ScoredSheet) -> Row:
     }
 
 
-def _add_outcome(rows: dict[Seat, Row], outcome: Outcome) -> None:
-    for seat, place in outcome.places.items():
-        row = rows[seat]
-        row["place"] = place
-        if place == 1 and outcome.table:
-            row["winner"] = "provisional" if outcome.table.provisional else "yes"
-            findings = [str(row["findings"]), *outcome.breaches]
-            findings += [table_caveat()] * bool(outcome.breaches)
-            row["findings"] = " ".join(findings).strip()
+def _add_outcome(rows: dict[Seat, Row], game: RankedGame) -> None:
+    places, outcome = game.places, game.outcome
+    for seat, row in rows.items():
+        row |= {"game_name": game.label, "place": places.get(seat)}
+    for row in (rows[game.seats[index]] for index in outcome.winners):
+        if places:
+            row["winner"] = "provisional" if outcome.provisional else "yes"
+        findings = [str(row["findings"]), *game.breaches, *[table_caveat()] * game.needs_caveat]
+        row["findings"] = " ".join(findings).strip()

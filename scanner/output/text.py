@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Callable
 
-from scanner.result import Result, Table
+from scanner.night.outcome import Outcome
+from scanner.result import Result
 from scanner.words import listed, t, tn
 
 _DIRECTION_OVERRIDES = set(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
@@ -20,7 +21,7 @@ def printable(text: str) -> str:
 
 
 def inert(text: str) -> str:
-    """For a spreadsheet cell: never a formula."""
+    """Returns the text for a spreadsheet cell, where it must never be a formula."""
     text = printable(text)
     first = unicodedata.normalize("NFKC", text.lstrip()[:1])
     return f"'{text}" if first in ("=", "+", "-", "@") else text
@@ -39,16 +40,16 @@ def sheet_name(result: Result, index: int) -> str:
     )
 
 
-def outcome(table: Table, name_of: Callable[[int], str]) -> str:
+def who_won(outcome: Outcome, name_of: Callable[[int], str]) -> str:
+    """Returns the sentence that names the winners. `name_of` takes the index of a score."""
+    winners = outcome.winners
     text = tn(
         "{names} wins with {points}",
         "{names} share the win with {points}",
-        len(table.winners),
-        names=listed(map(name_of, table.winners)),
-        points=tn("{count} point", "{count} points", table.totals[table.winners[0]]),
+        len(winners),
+        names=listed(map(name_of, winners)),
+        points=tn("{count} point", "{count} points", outcome.scores[winners[0]].total or 0),
     )
-    return (
-        t("{outcome} (provisional: not every sheet is ok)", outcome=text)
-        if table.provisional
-        else text
-    )
+    if not all(score.settled for score in outcome.scores):
+        return t("{outcome} (provisional: not every sheet is ok)", outcome=text)
+    return t("{outcome} (provisional)", outcome=text) if outcome.provisional else text

@@ -8,13 +8,10 @@ import { sheetCard } from "../cards/sheet-card.js";
 import { find, h, redraw } from "../lib/view.js";
 import { button, buttons, dialog, field, form, submitButton } from "../lib/widgets.js";
 import { shown, signed, t } from "../lib/words.js";
+import { askGame, nameForm } from "./naming.js";
 
-/** @import { Draft } from "../cards/draft.js" */
 /** @import { View } from "../lib/view.js" */
-/** @import { Entry, Queue } from "./queue.js" */
-
-/** @type {(name: string) => string} */
-const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s/g, "");
+/** @import { OpenEntry, Queue } from "./queue.js" */
 
 /** @type {(label: string, key: string, action: () => unknown, props?: object) => View} */
 export const keyed = (label, key, action, props = {}) =>
@@ -30,22 +27,24 @@ export async function focusTask(queue) {
   await redraw(); // which is done by the time that this goes on
   const sheet = queue.entry?.draft?.sheet;
   const breach = sheet?.findings.some((each) => each.severity !== "note" && !each.read);
-  const naming =
-    sheet && !sheet.player && (isSettled(sheet) || !(breach || questionsOf(sheet).length));
+  const settled = sheet && (isSettled(sheet) || !(breach || questionsOf(sheet).length));
+  const task = queue.entry && queue.overview.entries[queue.entry.number].task;
+  const naming = settled && (task === "twice" || !sheet.player) && !find(".doubt");
   (find(naming ? "[name=player]" : ".question") ?? find(".entry"))?.focus({ preventScroll: true });
 }
 
-/** @type {(queue: Queue, entry: Entry) => View} */
+/** @type {(queue: Queue, entry: OpenEntry) => View} */
 export function entryView(queue, entry) {
   const { draft, pictures } = entry;
   const brief = queue.overview.entries[entry.number];
   const picture = pictures?.picture ?? null;
-  const leftOut = brief.game === null;
-  const leaveOut = () => queue.change(entry, { left_out: !leftOut });
+  const game = brief.game === null ? null : queue.overview.games[brief.game];
+  const title = [brief.player && shown(brief.player), game?.heading].filter(Boolean).join(" · ");
   const onkeydown = (/** @type {KeyboardEvent} */ { key, target, currentTarget, repeat }) => {
     if (key === "Escape") find(".entry")?.focus();
     return key === "Enter" && target === currentTarget && !repeat && queue.done();
   };
+  const retake = button(t("Take another photo"), choosePhoto);
   return h(
     "article",
     {
@@ -55,14 +54,15 @@ export function entryView(queue, entry) {
       "data-resume": !draft || !questionsOf(draft.sheet).length,
       onkeydown,
     },
-    h("h2", {}, brief.where),
+    h("header", {}, h("h2", {}, title || t("Left out")), h("small", {}, brief.where)),
     h(
       "div",
       { class: "reading-side" },
-      leftOut && h("p", { class: "finding note" }, t("This is left out, and counts for nothing.")),
+      !game && h("p", { class: "finding note" }, t("This is left out, and counts for nothing.")),
+      gameDoubt(queue, entry),
       draft
         ? [
-            questionCard(draft, picture, { onanswer: () => focusTask(queue) }),
+            questionCard(draft, picture, { retake, onanswer: () => focusTask(queue) }),
             sheetCard(draft, picture),
           ]
         : h("p", { class: "finding review" }, entry.problem),
@@ -77,127 +77,107 @@ export function entryView(queue, entry) {
             alt: t("The sheet with its margins"),
           })
         : h("p", { class: "margins hint" }, pictures ? t("Its photo was not found.") : "…"),
-      draft && [nameForm(queue, draft), gameView(queue, entry)],
-      buttons(
-        keyed(t("Done, next"), "d", () => queue.done(), { class: "primary" }),
-        draft && keyed(t("Name it"), "n", () => find("[name=player]")?.focus()),
-        draft &&
-          keyed(t("Correct cells"), "c", () =>
-            (find("button.cell.flagged") ?? find("button.cell"))?.focus(),
-          ),
-        draft && !leftOut && keyed(t("Change its game"), "g", () => askGame(queue, entry)),
-        keyed(draft ? t("Add a missed sheet") : t("Enter it by hand"), "e", () =>
-          askPad(queue, entry),
-        ),
-        keyed(leftOut ? t("Count it again") : t("Leave it out"), "x", leaveOut),
-      ),
+      draft && [nameForm(queue, entry, draft), gameView(queue, entry)],
+      actions(queue, entry),
     ),
   );
 }
 
-/** @type {(queue: Queue, draft: Draft) => View} */
-function nameForm(queue, draft) {
-  const { names } = queue.overview;
-  const name = (/** @type {string} */ typed) => {
-    const player = names.find((each) => folded(each) === folded(typed)) ?? (typed.trim() || null);
-    if (player !== draft.sheet.player) draft.edit((sheet) => Object.assign(sheet, { player }));
+/** @type {(queue: Queue, entry: OpenEntry) => View} */
+function actions(queue, entry) {
+  const { game, in_stack, ends_game } = queue.overview.entries[entry.number];
+  const [isRead, leftOut] = [Boolean(entry.draft), game === null];
+  const focusCell = () => (find("button.cell.flagged") ?? find("button.cell"))?.focus();
+  const onchange = async (/** @type {any} */ { target }) => {
+    const [file] = target.files;
+    target.value = "";
+    if (file) await queue.retake(entry, { media_type: file.type, photo: await base64(file) });
   };
-  const onblur = (/** @type {any} */ { target }) =>
-    target.isConnected && document.hasFocus() && name(target.value);
-  const submit = (/** @type {Record<string, string>} */ { player }) => {
-    name(player);
-    return queue.done();
-  };
-  return form(
-    submit,
-    field(
-      t("Player"),
-      completing("player", names, {
-        value: draft.sheet.player,
-        key: draft.sheet.player ?? "",
-        onblur,
-      }),
-    ),
-  );
-}
-
-/** An input that completes what is typed, and selects the part that it added.
- * @type {(name: string, choices: string[], props: object) => View} */
-function completing(name, choices, props) {
-  const oninput = (/** @type {any} */ { target, inputType, isComposing }) => {
-    const typed = target.value;
-    const starts = choices.filter((each) => each.toLowerCase().startsWith(typed.toLowerCase()));
-    const [shortest] = starts.sort((a, b) => a.length - b.length);
-    if (
-      inputType !== "insertText" ||
-      isComposing ||
-      !shortest ||
-      target.selectionStart < typed.length
-    )
-      return;
-    target.value = typed + shortest.slice(typed.length);
-    target.setSelectionRange(typed.length, shortest.length);
-  };
-  const onfocus = (/** @type {any} */ { target }) => target.select();
   return [
-    h(
-      "datalist",
-      { id: `${name}s` },
-      choices.map((value) => h("option", { value })),
+    buttons(
+      keyed(t("Done, next"), "d", () => queue.done(), { class: "primary" }),
+      isRead && keyed(t("Name it"), "n", () => find("[name=player]")?.focus()),
+      isRead && keyed(t("Correct cells"), "c", focusCell),
+      isRead && !leftOut && keyed(t("Change its game"), "g", () => askGame(queue, entry)),
+      keyed(isRead ? t("Add a missed sheet") : t("Enter it by hand"), "e", () =>
+        askPad(queue, entry),
+      ),
+      keyed(t("Use another photo"), "r", choosePhoto),
+      keyed(leftOut ? t("Count it again") : t("Leave it out"), "x", () =>
+        queue.change(entry, { left_out: !leftOut }),
+      ),
+      isRead &&
+        !leftOut &&
+        in_stack &&
+        keyed(ends_game ? t("Its game goes on") : t("Its game ends here"), "l", () =>
+          queue.change(entry, { ends_game: !ends_game }),
+        ),
     ),
-    h("input", {
-      name,
-      list: `${name}s`,
-      autocomplete: "off",
-      maxlength: 200,
-      dir: "auto",
-      oninput,
-      onfocus,
-      ...props,
-    }),
+    h("input", { type: "file", accept: "image/*,.heic,.pdf", hidden: true, onchange }),
   ];
 }
 
-/** @type {(queue: Queue, entry: Entry) => View} */
-function gameView({ overview }, { number }) {
-  const { game } = overview.entries[number];
-  if (game === null) return null;
-  const table = overview.entries.filter((each) => each.game === game);
-  const scores = table
-    .slice(0, 8)
-    .map(({ player, total }) => `${shown(player ?? "?")} ${total === null ? "–" : signed(total)}`);
-  const player = folded(overview.entries[number].player ?? "");
-  const twice = player && table.filter((each) => folded(each.player ?? "") === player).length > 1;
-  return h(
-    "div",
-    { class: "game" },
-    h("p", {}, h("b", {}, game || t("All sheets")), h("br"), scores.join(" · ")),
-    twice &&
-      h("p", { class: "finding review" }, t("Another sheet in this game has the same name.")),
-    overview.games
-      .find((each) => each.name === game)
-      ?.breaches.map((text) => h("p", { class: "hint" }, text)),
+const choosePhoto = () => find("input[type=file]")?.click();
+
+/** @type {(file: Blob) => Promise<string>} */
+const base64 = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+
+/** Returns what keeps this sheet's game provisional, with the ways to settle that at one stroke.
+ * @type {(queue: Queue, entry: OpenEntry) => View} */
+function gameDoubt(queue, entry) {
+  const { entries } = queue.overview;
+  const { task, twin } = entries[entry.number];
+  /** @type {(label: string, key: string, change: object) => View} */
+  const settle = (label, key, change) =>
+    keyed(label, key, async () => (await queue.change(entry, change)) && queue.goOn());
+  /** @type {(message: string, ...answers: View[]) => View} */
+  const doubt = (message, ...answers) =>
+    h("section", { class: "doubt finding review" }, h("p", {}, message), buttons(answers));
+  if (twin !== null)
+    return doubt(
+      t("This may be the same sheet as {sheet}.", { sheet: entries[twin].where }),
+      settle(t("Yes: leave this one out"), "y", { left_out: true }),
+      settle(t("No: they are two sheets"), "w", { distinct: true }),
+      keyed(t("Show the other"), "o", () => queue.open(twin)),
+    );
+  if (task === "mixed")
+    return doubt(
+      t("This game has both Qwixx and Qwinto sheets."),
+      settle(t("Make two games of it"), "y", { split: true }),
+    );
+  return (
+    task === "short" &&
+    doubt(
+      t("This game has fewer sheets than the others. Is one missing, here or before?"),
+      settle(t("That is everyone"), "y", { ends_game: true }),
+    )
   );
 }
 
-/** @type {(queue: Queue, entry: Entry) => void} */
-function askGame(queue, entry) {
-  const games = queue.overview.games.map((each) => each.name).filter(Boolean);
-  dialog(t("Move to another game"), (close) => {
-    const move = (/** @type {Record<string, string>} */ { game }) => {
-      close();
-      if (game.trim())
-        queue.change(entry, { game: games.find((each) => folded(each) === folded(game)) ?? game });
-    };
-    return form(
-      move,
-      field(t("A game, or a name for a new one"), completing("game", games, { autofocus: true })),
-      buttons(submitButton(t("Save"))),
-    );
-  });
+/** @type {(queue: Queue, entry: OpenEntry) => View} */
+function gameView({ overview }, { number }) {
+  const { game } = overview.entries[number];
+  if (game === null) return null;
+  const { heading, breaches } = overview.games[game];
+  const scores = overview.entries
+    .filter((each) => each.game === game)
+    .slice(0, 8)
+    .map(({ player, total }) => `${shown(player ?? "?")} ${total === null ? "–" : signed(total)}`);
+  return h(
+    "div",
+    { class: "game" },
+    h("p", {}, h("b", {}, heading), h("br"), scores.join(" · ")),
+    breaches.map((text) => h("p", { class: "hint" }, text)),
+  );
 }
 
-/** @type {(queue: Queue, entry: Entry) => void} */
+/** @type {(queue: Queue, entry: OpenEntry) => void} */
 function askPad(queue, entry) {
   dialog(t("Enter it by hand"), (close) => {
     const start = async (/** @type {Record<string, string>} */ { pad }, ruled = false) => {

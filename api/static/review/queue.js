@@ -1,46 +1,45 @@
-// The entries of the results file, the one that is open, and the saving of each change.
+// The entries of the results file, the one that is open, and the changes to it.
 
-import { Draft } from "../cards/draft.js";
-import { call, pause, Refusal } from "../lib/server.js";
-import { act, redraw } from "../lib/view.js";
-import { toast } from "../lib/widgets.js";
+import { call } from "../lib/server.js";
+import { act } from "../lib/view.js";
+import { Saver } from "./saver.js";
 
-/** @import { Picture, Sheet } from "../lib/types.js" */
+/** @import { Editable } from "../cards/draft.js" */
+/** @import { Picture, Sheet, Standing } from "../lib/types.js" */
 /**
- * @typedef {{where: string, game: string | null, player: string | null, total: number | null,
- *   task: "question" | "unread" | "name" | null, checked: boolean}} Brief One left out has no game.
- * @typedef {{file: string, entries: Brief[], names: string[], verdict: string[],
- *   games: {name: string, breaches: string[]}[]}} Overview
+ * @typedef {"question" | "unread" | "repeat" | "mixed" | "twice" | "short" | "name"} Task
+ * @typedef {{where: string, file: string, game: number | null, player: string | null,
+ *   total: number | null, task: Task | null, twin: number | null, checked: boolean,
+ *   ends_game: boolean, in_stack: boolean}} Brief One that is left out has no game.
+ * @typedef {{file: string, entries: Brief[], names: string[], verdict: string[], can_undo: boolean,
+ *   games: {name: string, evening: string, heading: string, breaches: string[]}[],
+ *   standings: {players: Standing[], rounds: number, rank_by: string, provisional: boolean}}} Overview
  * @typedef {{picture: Picture | null, margins: string | null}} Pictures
- * @typedef {{number: number, version: number, draft: Draft | null, problem: string | null,
- *   pictures: Pictures | null}} Entry Its pictures are null until they have come.
+ * @typedef {{number: number, version: number, draft: Editable | null, problem: string | null,
+ *   pictures: Pictures | null, newName: string}} OpenEntry
+ *   Its pictures are null until they have come. `newName` is typed, and waits to be confirmed.
  */
 
-const TASKS = ["question", "unread", "name", null];
-const RETRY_MILLISECONDS = 2000;
+// What changes a game's sheets comes before what is asked of the game.
+const URGENCY = ["repeat", "question", "unread", "mixed", "twice", "short", "name", null];
 const NO_PICTURES = { picture: null, margins: null };
 
 export class Queue {
-  /** @type {Entry | null} */
+  /** @type {OpenEntry | null} */
   entry = null;
-  /** How many changes are on their way to the file. */
-  unsaved = 0;
-  /** Why they have not got there. */
-  trouble = "";
+  saver = new Saver();
   /** Whether sheets that ask nothing are gone through too. */
   checking = false;
-  #saving = Promise.resolve();
   /** @type {Promise<Pictures>} */
   #drawing = Promise.resolve(NO_PICTURES);
   #wanted = -1;
-  #refusals = 0;
   /** @type {{number: number, pictures: Promise<Pictures>} | null} */
   #ahead = null;
 
   /** @param {Overview} overview */
   constructor(overview) {
     this.overview = overview;
-    const urgency = (/** @type {number} */ number) => TASKS.indexOf(overview.entries[number].task);
+    const urgency = (/** @type {number} */ n) => URGENCY.indexOf(overview.entries[n].task);
     /** The entries' numbers. It is fixed at the start, so that nothing moves as it is dealt with. */
     this.order = [...overview.entries.keys()].sort((a, b) => urgency(a) - urgency(b));
   }
@@ -49,17 +48,28 @@ export class Queue {
     return this.order.indexOf(this.#wanted);
   }
 
+  /** Whether the standings are showing: no entry is open, or on its way. */
+  get finished() {
+    return this.#wanted < 0;
+  }
+
+  showStandings() {
+    this.#wanted = -1;
+    this.entry = null;
+  }
+
   /** @param {number} number */
   async open(number) {
+    if (number >= this.overview.entries.length) return this.showStandings();
     this.#wanted = number;
     this.entry = null;
-    await this.#saving;
+    await this.saver.idle();
     const pictures = this.#ahead?.number === number ? this.#ahead.pictures : this.#pictures(number);
     this.#ahead = null;
     const { version, sheet, original, problem } = await call("GET", `api/entries/${number}`);
     if (this.#wanted !== number) return;
-    /** @type {Entry} */
-    const entry = { number, version, problem, draft: null, pictures: null };
+    /** @type {OpenEntry} */
+    const entry = { number, version, problem, draft: null, pictures: null, newName: "" };
     if (sheet) entry.draft = this.#draft(entry, sheet, original ?? sheet);
     this.entry = entry;
     dispatchEvent(new Event("opened"));
@@ -71,7 +81,7 @@ export class Queue {
     });
   }
 
-  /** One request at a time, and none for an entry that was skipped past: saves must not wait.
+  /** Asks for one entry's pictures at a time, and for none that was skipped past.
    * @param {number} number */
   #pictures(number) {
     this.#drawing = this.#drawing.then(() => {
@@ -89,23 +99,23 @@ export class Queue {
 
   /** Records that a person has been over this sheet, and goes on to the next that needs one. */
   async done() {
-    const { entry } = this;
+    const { entry, saver } = this;
     if (!entry) return;
-    const refusals = this.#refusals;
+    const pending = saver.waiting > 0;
     this.entry = null;
-    await this.#saving;
-    const unchecked = refusals === this.#refusals && !this.overview.entries[entry.number].checked;
-    if (entry.draft && unchecked) await this.change(entry, { sheet: entry.draft.sheet });
-    if (refusals !== this.#refusals) return; // it is being opened again
-    const next =
-      this.#following() ?? (this.overview.entries[entry.number].task ? entry.number : undefined);
-    if (next === undefined) this.#wanted = -1;
-    else await this.open(next);
+    await saver.idle();
+    if (pending && saver.refusal) return; // it is being opened again
+    const unchecked = entry.draft && !this.overview.entries[entry.number].checked;
+    if (unchecked && !(await this.change(entry, { sheet: entry.draft?.sheet }))) return;
+    await this.goOn();
   }
 
-  /** Whether everything is settled, and no entry is open or on its way. */
-  get finished() {
-    return this.#wanted < 0;
+  /** Opens the next entry that needs a person, or else the standings. */
+  async goOn() {
+    const here = this.overview.entries[this.#wanted]?.task ? this.#wanted : undefined;
+    const next = this.#following() ?? here;
+    if (next === undefined) this.showStandings();
+    else await this.open(next);
   }
 
   #following() {
@@ -122,79 +132,90 @@ export class Queue {
 
   checkTheRest() {
     this.checking = true;
-    const next = this.#following();
-    return next === undefined ? undefined : this.open(next);
+    return this.goOn();
+  }
+
+  /** Saves a change of an entry, and returns whether it was taken.
+   * @type {(entry: OpenEntry, change: object, saved?: (reply: any) => void) => Promise<boolean>} */
+  change(entry, change, saved) {
+    const body = () => ({ version: entry.version, ...change });
+    return this.#save("PUT", `api/entries/${entry.number}`, body, (reply) => {
+      entry.version = reply.version;
+      saved?.(reply);
+    });
   }
 
   /** Fills in an entry that was not read or, if it was, adds a sheet to its page.
-   * @type {(entry: Entry, sheet: Sheet) => Promise<void>} */
-  async enter(entry, sheet) {
-    let { number } = entry;
-    this.entry = null;
-    if (!entry.draft) this.change(entry, { sheet, left_out: false });
-    else {
-      await this.#save(async () => {
-        const reply = await call("POST", "api/entries", {
-          beside: entry.number,
-          version: entry.version,
-          sheet,
-        });
-        ({ number, overview: this.overview } = reply);
-        this.order.splice(this.position + 1, 0, number);
-      });
+   * @type {(entry: OpenEntry, sheet: Sheet) => Promise<void>} */
+  enter(entry, sheet) {
+    const { number } = entry;
+    const body = () => ({ version: entry.version, sheet });
+    return entry.draft
+      ? this.#saveAndOpen("POST", "api/entries", () => ({ ...body(), beside: number }))
+      : this.#saveAndOpen("PUT", `api/entries/${number}`, () => ({ ...body(), left_out: false }));
+  }
+
+  /** @type {(entry: OpenEntry, photo: {media_type: string, photo: string}) => Promise<void>} */
+  retake(entry, photo) {
+    const body = () => ({ version: entry.version, ...photo });
+    return this.#saveAndOpen("POST", `api/entries/${entry.number}/retake`, body);
+  }
+
+  /** Takes back whatever was done last, and shows the entry that it was done to. */
+  undo() {
+    return this.#saveAndOpen("POST", "api/undo", () => undefined);
+  }
+
+  /** @type {(method: string, path: string, body: () => unknown) => Promise<void>} */
+  async #saveAndOpen(method, path, body) {
+    let number = -1;
+    this.entry = this.#ahead = null;
+    const saved = await this.#save(method, path, body, (reply) => {
+      number = reply.number;
+    });
+    if (saved) await this.open(number);
+  }
+
+  /** @type {Saver["send"]} */
+  async #save(method, path, body, saved) {
+    const taken = await this.saver.send(method, path, body, (reply) => {
+      this.#take(reply.overview);
+      saved(reply);
+    });
+    if (!taken) {
+      this.#take(await call("GET", "api/review"));
+      if (!this.finished) await this.open(this.#wanted);
     }
-    await this.open(number);
+    return taken;
   }
 
-  /** @type {(entry: Entry, change: {sheet?: Sheet, game?: string, left_out?: boolean}) => Promise<void>} */
-  change(entry, change) {
-    return this.#save(async () => {
-      const reply = await call("PUT", `api/entries/${entry.number}`, {
-        version: entry.version,
-        ...change,
-      });
-      entry.version = reply.version;
-      this.overview = reply.overview;
-    });
+  /** Shows this overview. An entry that is new comes after the open one.
+   * @param {Overview} overview */
+  #take(overview) {
+    const added = [...overview.entries.keys()].slice(this.order.length);
+    this.order.splice(this.position + 1, 0, ...added);
+    this.order = this.order.filter((number) => number < overview.entries.length);
+    this.overview = overview;
   }
 
-  /** @type {(entry: Entry, sheet: Sheet, original: Sheet) => Draft} */
+  /** Returns the sheet for the cards. An edit shows at once, and its points come with the reply.
+   * @type {(entry: OpenEntry, sheet: Sheet, original: Sheet) => Editable} */
   #draft(entry, sheet, original) {
-    return new Draft({ sheet, original }, (draft) => {
-      if (!draft.scored) this.change(entry, { sheet: draft.sheet });
-    });
-  }
-
-  /** Changes go one after another, and each is sent until it is saved or refused.
-   * @param {() => Promise<void>} send */
-  #save(send) {
-    this.unsaved += 1;
-    this.#saving = this.#saving.then(async () => {
-      do {
-        this.trouble = await send().then(
-          () => "",
-          (error) => this.#failed(error),
-        );
-        redraw();
-        if (this.trouble) await pause(RETRY_MILLISECONDS);
-      } while (this.trouble);
-      this.unsaved -= 1;
-      redraw();
-    });
-    return this.#saving;
-  }
-
-  /** Gives the trouble, if it is worth trying again.
-   * @param {Error} error */
-  #failed(error) {
-    if (error instanceof Refusal && error.passing) return error.message;
-    this.#refusals += 1;
-    toast(error.message);
-    act(async () => {
-      this.overview = await call("GET", "api/review");
-      if (this.overview.entries.length !== this.order.length) location.reload();
-      else if (!this.finished) await this.open(this.#wanted);
-    });
-    return "";
+    /** @type {Editable} */
+    const draft = {
+      sheet,
+      original,
+      scored: true,
+      failing: false,
+      edit: (alter) => {
+        const edited = structuredClone(draft.sheet);
+        alter(edited);
+        Object.assign(draft, { sheet: edited, scored: false });
+        const saved = (/** @type {{sheet: Sheet}} */ { sheet }) =>
+          draft.sheet === edited && Object.assign(draft, { sheet, scored: true });
+        act(() => this.change(entry, { sheet: edited }, saved));
+      },
+    };
+    return draft;
   }
 }

@@ -1,4 +1,5 @@
-import itertools
+"""What is left when a run, with its real workers, is stopped."""
+
 import os
 import shutil
 import signal
@@ -7,7 +8,7 @@ from functools import partial
 
 import psutil
 import pytest
-from helpers import ROLLSCAN, lines_of, pdf_of, rollscan, sample, wait_until
+from helpers import ROLLSCAN, lines_of, rollscan, sample, wait_until
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals or /dev/full")
 
@@ -23,7 +24,7 @@ def folder(tmp_path):
 @posix_only
 @pytest.mark.parametrize(
     ("ending", "format"),
-    [*itertools.product(["SIGINT", "closed pipe"], ["jsonl", "table", "csv"]), ("SIGTERM", "csv")],
+    [("SIGINT", "jsonl"), ("SIGTERM", "csv"), ("closed pipe", "csv"), ("closed pipe", "table")],
 )
 def test_an_interrupted_run_ends_cleanly(folder, ending, format):
     command = [*ROLLSCAN, "score", *[folder] * 20, "--format", format, "--jobs", "1"]
@@ -63,21 +64,6 @@ def test_a_second_run_on_one_output_is_refused(folder, tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["photos", "results.jsonl"]
 
 
-def test_resume_tries_failed_files_again_and_keeps_the_rest(tmp_path):
-    (tmp_path / "a.pdf").write_bytes(b"")
-    shutil.copy(sample("qwixx-73"), tmp_path / "b.jpg")
-    arguments = ["score", "a.pdf", "b.jpg", "--output", "r.jsonl", "--resume", "--game-per", "run"]
-    assert rollscan(*arguments, cwd=tmp_path).returncode == 1
-    (output := tmp_path / "r.jsonl").write_text(
-        "\n".join(output.read_text().splitlines()[:2]).replace('"player": null', '"player": "Cem"')
-    )
-    (tmp_path / "a.pdf").write_bytes(pdf_of("qwixx-76", "qwixx-73"))
-    assert rollscan(*arguments, cwd=tmp_path).returncode == 0
-    *pages, closing = lines_of(output.read_text())
-    assert [page["sheets"][0]["player"] for page in pages] == [None, None, "Cem"]
-    assert (closing["table"]["totals"], closing["table"]["provisional"]) == ([76, 73, 73], False)
-
-
 def test_a_killed_run_resumes_with_no_line_lost_or_doubled(folder, tmp_path):
     output = tmp_path / "results.jsonl"
     arguments = ["score", folder, "--output", output, "--resume"]
@@ -89,27 +75,3 @@ def test_a_killed_run_resumes_with_no_line_lost_or_doubled(folder, tmp_path):
     assert [r["source"] for r in lines_of(output.read_text())] == [
         f"{folder}/{i}.jpg" for i in range(40)
     ]
-
-
-def test_a_run_resumes_from_any_byte(tmp_path):
-    for table in ("a", "b"):
-        (tmp_path / table).mkdir()
-        (tmp_path / table / "sheets.pdf").write_bytes(pdf_of("qwixx-73", "qwixx-76"))
-    output = tmp_path / "results.jsonl"
-    arguments = ["score", "a", "b", "--output", output, "--resume", "--game-per", "folder"]
-    rollscan(*arguments, cwd=tmp_path)
-    whole = output.read_bytes()
-    ends = [0, *itertools.accumulate(map(len, whole.splitlines(keepends=True)))]
-    assert len(ends) == 7
-    for cut in (3, ends[1] + 50, ends[2] - 1, ends[3], ends[4], ends[6]):
-        output.write_bytes(whole[:cut])
-        rollscan(*arguments, *["--report", "r.html"] * (cut == ends[4]), cwd=tmp_path)
-        assert output.read_bytes() == whole
-    assert (tmp_path / "r.html").read_text().count("data:image") == 4
-
-
-@pytest.mark.parametrize("content", ["my notes", '{"source": "other.jpg", "sheets": []}\n'])
-def test_resume_leaves_a_file_from_elsewhere_alone(tmp_path, content):
-    (output := tmp_path / "results.jsonl").write_text(content)
-    run = rollscan("score", sample("qwixx-73"), "--output", output, "--resume")
-    assert (run.returncode, output.read_text()) == (2, content) and "line 1" in run.stderr

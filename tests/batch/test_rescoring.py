@@ -4,12 +4,12 @@ import shutil
 import pytest
 from helpers import codes, lines_of, rollscan, sample
 
-from scanner.batch.stored import rescore
+from scanner.batch.results_file import load
 
 
 def rescored(tmp_path, *lines, encoding="utf-8"):
     (path := tmp_path / "results.jsonl").write_text("\r\n".join(lines), encoding=encoding)
-    return list(rescore(str(path)))
+    return [result for evening in load(path, "report") for result in evening.results]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -48,7 +48,7 @@ def test_a_users_own_keys_are_kept(tmp_path, stored):
     closing = {"source": "", "page": None, "sheets": [], "note": "the final"}
     (path := tmp_path / "results.jsonl").write_text(f"{json.dumps(line)}\n{json.dumps(closing)}")
     page, game = lines_of(rollscan("score", path, "--format", "jsonl").stdout)
-    assert (page, game["note"]) == (line, "the final")
+    assert page.items() > line.items() and game["note"] == "the final"
 
 
 def test_edited_marks_are_scored_again(tmp_path, stored):
@@ -86,6 +86,40 @@ def test_a_mistake_is_named_by_line_and_field(tmp_path, stored, old, new, named)
     first, mistaken, last = rescored(tmp_path, stored[0], stored[0].replace(old, new), stored[0])
     assert "results.jsonl, line 2, " in mistaken.error.message and named in mistaken.error.message
     assert first.sheets and last.sheets
+
+
+def test_each_broken_line_is_named_and_takes_no_other_with_it(tmp_path, stored):
+    cut = stored[0][: stored[0].index('"sheets": [') + 11]
+    results = rescored(tmp_path, cut, stored[0], "{oops", stored[0][:-1], stored[1])
+    assert [bool(result.sheets) for result in results] == [False, True, False, False, True]
+
+
+@pytest.mark.parametrize("saved", [', "saved_totals": [73]}', "}"], ids=["now", "version 0.2"])
+@pytest.mark.parametrize(
+    ("edits", "outcome"),
+    [
+        ({"total": 80}, "total: 80 is not what the sheet gives, which is 73."),
+        ({"penalty_boxes": [1, 2]}, "penalty_boxes: it is `penalties` that counts. Set that to 2"),
+        ({"penalties": 2}, 68),
+        ({"penalties": 2, "penalty_boxes": [1, 2]}, 68),
+        ({"penalties": 2, "penalty_boxes": [1, 2], "total": 68}, 68),
+        ({"ruling": {"total": 80}}, 80),
+    ],
+)
+def test_a_hand_edit_counts_or_is_named_as_a_mistake(tmp_path, stored, saved, edits, outcome):
+    line = json.loads(stored[0][:-1] + saved)
+    line["sheets"][0] |= edits
+    [result] = rescored(tmp_path, json.dumps(line))
+    if isinstance(outcome, str):
+        assert outcome in result.error.message
+    else:
+        assert result.sheets[0].total == outcome
+
+
+def test_a_total_that_is_lowered_by_a_penalty_is_not_taken_for_a_stale_one(tmp_path, stored):
+    line = json.loads(stored[0]) | {"saved_totals": [73]}
+    line["sheets"][0]["total"] = 68
+    assert '"ruling": {"total": 68}' in rescored(tmp_path, json.dumps(line))[0].error.message
 
 
 def test_results_are_recognised_despite_a_mistake_at_their_very_start(tmp_path, stored):

@@ -41,6 +41,7 @@ def test_a_result_has_the_promised_shape():
     (result,) = lines_of(run.stdout)
     (sheet,) = result.pop("sheets")
     source = "./simulated-qwixx-73.jpg"
+    assert len(result.pop("digest")) == 32
     assert result == {
         "source": source,
         "page": 1,
@@ -48,6 +49,8 @@ def test_a_result_has_the_promised_shape():
         "error": None,
         "unread": [],
         "table": None,
+        "settings": {"game_per": "photo", "qwinto_scoring": "official", "rank_by": "total"},
+        "saved_totals": [73],
     }
     assert sheet["rows"]["green"] == {"crossed": [11, 9, 6], "locked": False, "points": 6}
     assert (sheet["status"], sheet["total"], sheet["written_total"]) == ("ok", 73, 73)
@@ -190,7 +193,7 @@ def test_a_closed_pipe_as_windows_reports_it_ends_quietly():
     code = (
         "import errno, sys; from scanner import cli; from scanner.batch import run\n"
         "def closed(_): raise OSError(errno.EINVAL, 'Invalid argument')\n"
-        "run.Run.__call__, sys.argv[1:] = closed, ['score', 'x']; cli.main()"
+        "run.run, sys.argv[1:] = closed, ['score', 'x']; cli.main()"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True)
     assert (run.returncode, run.stderr) == (1, b"")

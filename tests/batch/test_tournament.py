@@ -1,24 +1,26 @@
 """Players, games, standings and the report, from the command line."""
 
-import csv
 import io
 import json
+import re
 import shutil
 from dataclasses import replace
 
 import pytest
+from clubs import rows_of
 from helpers import encoded, lines_of, rollscan, sample
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from scanner import scan
-from scanner.batch.games import in_games
+from scanner.batch.evening import Evening, Settings
+from scanner.batch.games import Ranking
 from scanner.batch.players import named_after_files
 from scanner.errors import PageError
 from scanner.output.console import Summary
-from scanner.output.seats import Outcome, Page
-from scanner.output.standings import Standings
+from scanner.output.leaderboard import Leaderboard
+from scanner.output.steps import Page, RankedGame
 from scanner.result import Result, Ruling, ScoredSheet
 from scanner.rules import QwixxSheet
 
@@ -40,20 +42,17 @@ def stack(*pages):
             yield replace(result, sheets=page)
 
 
-def games_of(steps):
-    games = (step for step in steps if isinstance(step, Outcome))
-    return {game.game: [seat.player for seat in game.seats] for game in games}
+def in_games(results, game_per):
+    return Ranking([Evening(Settings(game_per=game_per), list(results))])
 
 
-def rows_of(text):
-    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+def games_of(ranking):
+    return {game.name: [seat.player for seat in game.seats] for game in ranking.games()}
 
 
 def standings_of(results, game_per, players=()):
-    standings = Standings(players)
-    for step in in_games(results, game_per):
-        standings.add(step)
-    standings.write(file := io.StringIO(), ",")
+    standings = Leaderboard(in_games(results, game_per).games(), players)
+    standings.write_csv(file := io.StringIO(), ",")
     return [tuple(row.values()) for row in rows_of(file.getvalue())], list(standings.verdict())
 
 
@@ -73,7 +72,7 @@ def duplex(*names):
 def evening(tmp_path_factory):
     """Two tables, scored to results.jsonl."""
     folder = tmp_path_factory.mktemp("evening")
-    for table, totals in (("one", (73, 76)), ("two", (76, "miscounted"))):
+    for table, totals in (("one", (73, 76)), ("two", ("mixed-numbers", "miscounted"))):
         (folder / "photos" / table).mkdir(parents=True)
         for name, total in zip(
             ("anna", "ZOË  B" if table == "one" else "Zoë B"), totals, strict=True
@@ -93,8 +92,8 @@ def test_sheets_are_summed_by_player_and_nothing_is_dropped_in_silence(evening, 
     assert standings.startswith("\ufeffplace,player,games,wins,total,")
     unsettled = "Not settled: photos/two."
     assert [tuple(row.values()) for row in rows_of(standings)] == [
-        ("1", "Zoë B", "2", "2", "166", unsettled),
-        ("2", "Anna", "2", "0", "149", unsettled),
+        ("1", "Zoë B", "2", "1", "166", unsettled),
+        ("2", "Anna", "2", "0", "153", unsettled),
         ("", "Cem", "0", "0", "0", "No sheet has this name."),
         ("", "", "", "", "", "Not read: photos/two/table.jpg."),
     ]
@@ -119,16 +118,17 @@ def test_a_corrected_report_has_its_pictures_even_after_the_folder_has_moved(eve
     standings, games, attention = (
         (tmp_path / "report.html").read_text(encoding="utf-8").split("<h2>")[1:]
     )
-    assert (
-        standings.startswith("Standings")
-        and "<td>Anna</td><td>2</td><td>1</td><td>153" in standings
-    )
+    cells = " ".join(re.sub("<.*?>", " ", standings).split())
+    assert "Place Player Round 1 Round 2 Wins Total 1 Zoë B 76 90 0 166 2 Anna 77 80 0 157" in cells
+    assert re.findall("<h3>(.*?)</h3>", games) == ["One", "Two"] and "/gone" not in standings
     assert "Anna wins with 77 points" in games and games.count("data:image") == 3
     assert "table.jpg" in attention and attention.count("data:image") == 1
 
 
 def test_a_duplex_stack_is_grouped_and_its_backs_cost_nothing(tmp_path):
-    (tmp_path / "stack.pdf").write_bytes(duplex("qwixx-73", "qwixx-76", "qwixx-76", "qwixx-73"))
+    (tmp_path / "stack.pdf").write_bytes(
+        duplex("qwixx-73", "qwixx-76", "qwixx-big-points", "qwixx-mixed-numbers")
+    )
     run = rollscan(
         "score", "stack.pdf", "--game-per", 2, "--output", "r.json", "--strict", cwd=tmp_path
     )
@@ -166,7 +166,7 @@ def test_a_moved_sheet_changes_two_games_and_no_other():
     sheets = [
         sheet(name, 10, own={"moved_to": "game 3"} if name == "a" else {}) for name in "abcdef"
     ]
-    games = games_of(in_games(stack(*([each] for each in sheets)), 2, moves=True))
+    games = games_of(in_games(stack(*([each] for each in sheets)), 2))
     assert games == {"game 1": ["b"], "game 2": ["c", "d"], "game 3": ["a", "e", "f"]}
 
 
@@ -184,7 +184,7 @@ SHEETS = st.lists(
 def test_every_sheet_is_in_one_game_and_every_point_in_the_standings(pages, game_per):
     steps = list(in_games(stack(*pages), game_per))
     seats = [seat for step in steps if isinstance(step, Page) for seat in step.seats]
-    assert seats == [seat for step in steps if isinstance(step, Outcome) for seat in step.seats]
+    assert seats == [seat for step in steps if isinstance(step, RankedGame) for seat in step.seats]
     rows, _ = standings_of(stack(*pages), game_per)
     totals = [each.total for page in pages if isinstance(page, list) for each in page]
     assert sum(int(row[4] or 0) for row in rows) == sum(totals)
@@ -198,12 +198,13 @@ def test_the_standings_say_what_could_change_them():
         [sheet(None, 30), sheet("=bo", 1)],
     )
     rows, verdict = standings_of(stack(first, second), "photo", ["Al"])
+    unsettled = "Not settled: stack.pdf, page 1."
     assert rows == [
-        ("1", "Al", "2", "0", "12", "More than one sheet in stack.pdf, page 1."),
-        ("2", "'=Bo", "2", "1", "10", "Not on the list of players."),
+        ("1", "Al", "2", "0", "12", f"More than one sheet in stack.pdf, page 1. {unsettled}"),
+        ("2", "'=Bo", "2", "0", "10", f"Not on the list of players. {unsettled}"),
         ("", "", "1", "1", "30", "No player's name: stack.pdf, page 2, sheet 1."),
     ]
-    assert verdict[0].startswith("In the lead so far: Al") and len(verdict) == 3
+    assert verdict[0].startswith("In the lead so far: Al") and len(verdict) == 4
 
 
 @pytest.mark.parametrize(("accepted", "verdict"), [(False, "In the lead"), (True, "First place")])

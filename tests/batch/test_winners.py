@@ -1,0 +1,177 @@
+"""No wrong winner is final, and a person can settle each doubt about one in a single step."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from clubs import UNPLAYED, qwinto, qwixx, reviewed, rows_of, saved, tables, totals
+from helpers import lines_of
+
+from scanner.batch.review import Review
+from scanner.batch.todo import to_do
+from scanner.result import Ruling, ScoredSheet
+from scanner.rules import QwixxSheet
+from scanner.rules.doubts import doubt
+
+BY_FOLDER = "p --game-per folder --name-from file"
+IN_DOUBT = replace(qwixx(9), doubts=[doubt(qwixx(9).marks, "covered", "red:3")])
+
+
+def tasks(review):
+    found = {seat: task for game in review.edition.games for seat, task in to_do(game).items()}
+    seats = review.edition.seats().items()
+    return {number: found[seat] for number, seat in seats if found.get(seat, "name") != "name"}
+
+
+def leave_out(review, number):
+    return {number: replace(review.item(number), left_out=True)}
+
+
+def correct(**fields):
+    def step(review, number):
+        item = review.item(number)
+        return {number: review.corrected(item, replace(item.sheet, **fields))}
+
+    return step
+
+
+def end_game(review, number):
+    return {number: review.item(number).with_keys(ends_game=True)}
+
+
+@pytest.mark.parametrize(
+    ("pages", "game_per", "task", "step"),
+    [
+        ([[qwixx(1), IN_DOUBT]], "photo", "question", correct(accepted=True)),
+        ([qwixx(1), qwixx(2), None], "run", "unread", leave_out),
+        ([qwixx(1), qwixx(2), qwixx(2)], "run", "repeat", leave_out),
+        ([qwixx(1), qwixx(2), qwixx(2)], "photo", "repeat", leave_out),
+        ([qwixx(1), qwixx(2), qwixx(3), qwixx(2)], 2, "repeat", Review.told_apart),
+        ([[qwixx(1), qwinto(1), qwixx(2), qwinto(2)]], "photo", "mixed", Review.split_off),
+        ([qwixx(1, "Al"), qwixx(2, "al")], "run", "twice", correct(player="Bo")),
+        ([qwixx(n) for n in range(5)], 3, "short", end_game),
+        ([qwixx(n) for n in range(4)], 3, "short", end_game),
+    ],
+)
+def test_strict_fails_until_one_step_in_the_review_is_taken(club, pages, game_per, task, step):
+    club.photo("stack.pdf", *pages)
+    assert club.run(f"stack.pdf --game-per {game_per} --output r.jsonl --strict").code == 1
+    assert club.run("r.jsonl --strict").code == 1
+    [(number, found)] = tasks(review := Review(Path("r.jsonl"))).items()
+    assert found == task
+    review.commit(step(review, number))
+    assert not tasks(review) and club.run("r.jsonl --strict").code == 0
+
+
+def test_a_game_that_has_not_ended_is_only_remarked_on(club):
+    club.photo("a.jpg", [ScoredSheet(QwixxSheet({"red": red})) for red in ([2], [3, 4])])
+    run = club.run("a.jpg --strict")
+    assert run.code == 0 and "Nobody has four penalties" in run.out
+
+
+def test_a_provisional_game_gives_no_win(club):
+    club.table("p/1", Al=1, Bo=IN_DOUBT)
+    club.table("p/2", Al=3, Bo=2)
+    expected = {"Bo": (0, sum(totals(9, 2))), "Al": (1, sum(totals(1, 3)))}
+    assert club.standings(BY_FOLDER) == (expected, False)
+
+
+def test_a_sheet_found_again_in_a_later_game_takes_the_win_from_both(club):
+    club.table("p/1", Al=9, Bo=1)
+    club.table("p/2", Al=3, Bo=4)
+    club.table("p/3", Al=2, Bo=9)
+    figures, final = club.standings(BY_FOLDER)
+    assert (figures["Al"][0], figures["Bo"][0], final) == (0, 1, False)
+    for name in ("r.jsonl", "r.csv", "r.txt --report r.html"):
+        club.run(f"{BY_FOLDER} --output {name}")
+    as_array = json.loads(club.run(f"{BY_FOLDER} --format json").out)
+    for lines in (saved(), as_array, lines_of(club.run("r.jsonl --format jsonl").out)):
+        assert [provisional for _, provisional in tables(lines).values()] == [True, False, True]
+    winners = [row["winner"] for row in rows_of(Path("r.csv").read_text("utf-8")) if row["winner"]]
+    assert winners == ["provisional", "yes", "provisional"]
+    assert [Path(name).read_text().count("(provisional)") for name in ("r.txt", "r.html")] == [2, 2]
+    streamed = club.run(BY_FOLDER)
+    assert "may be the same sheet as p/1/Al.jpg" in streamed.out
+    assert "provisional: p/1; p/3" in streamed.err
+
+
+def test_names_that_differ_in_a_space_are_two_players(club):
+    club.table("p/1", **{"Paul A": 1, "Paula": 2})
+    club.table("p/2", **{"paul  a": 4, "PAULA": 3})
+    expected = {"Paul A": (1, sum(totals(1, 4))), "Paula": (1, sum(totals(2, 3)))}
+    assert club.standings(BY_FOLDER) == (expected, True)
+
+
+def test_an_unplayed_sheet_takes_no_seat_and_no_name(club):
+    for name, index in (("Al", 1), ("Bo", 2), ("Cy", 3), ("Di", 4)):
+        club.photo(f"p/{name}.pdf", qwixx(index), UNPLAYED)
+    assert club.run("p --game-per 2 --name-from file --output r.jsonl --strict").code == 0
+    one, two, three, four = totals(1, 2, 3, 4)
+    games = {"game 1": ([one, 0, two, 0], False), "game 2": ([three, 0, four, 0], False)}
+    players = [sheet["player"] for line in saved() for sheet in line["sheets"]]
+    assert tables(saved()) == games and players[:3] == ["Al", None, "Bo"]
+
+
+def test_a_short_table_in_the_middle_of_a_stack_is_ended_by_hand(club):
+    club.photo("stack.pdf", *map(qwixx, range(8)))
+    assert "only 2 of its 3 sheets" in club.run("stack.pdf --game-per 3").out
+    club.run("stack.pdf --game-per 3 --output r.jsonl")
+    reviewed(1, ends_game=True)
+    games = [totals(0, 1), totals(2, 3, 4), totals(5, 6, 7)]
+    assert list(tables(saved()).values()) == [(each, False) for each in games]
+
+
+@pytest.mark.parametrize("extra", [None, qwixx(1)], ids=["cover page", "scanned twice"])
+def test_a_page_too_many_leaves_the_games_after_it_provisional(club, extra):
+    club.photo("stack.pdf", qwixx(0), qwixx(9), qwixx(1), extra, *map(qwixx, range(2, 7)))
+    club.run("stack.pdf --game-per 2 --output r.jsonl")
+    assert [provisional for _, provisional in tables(saved()).values()][::-1][:2] == [True, True]
+    assert tables(saved())["game 1"] == (totals(0, 9), False)
+    reviewed(3, left_out=True)
+    assert [provisional for _, provisional in tables(saved()).values()] == [False] * 4
+
+
+@pytest.fixture
+def weeks(club):
+    """Two weeks, each with a "game 1" and a "game 2", and in each a sheet that was moved."""
+    for week, first in (("one", 0), ("two", 10)):
+        names = ["Al", "Bo", "Cy", "Al", "Bo"]
+        club.photo("stack.pdf", *(qwixx(first + i, name) for i, name in enumerate(names)))
+        club.run(f"stack.pdf --game-per 3 --output {week}.jsonl")
+        reviewed(2, f"{week}.jsonl", moved_to="game 2")
+    return {
+        "Bo": (4, sum(totals(1, 4, 11, 14))),
+        "Al": (0, sum(totals(0, 3, 10, 13))),
+        "Cy": (0, sum(totals(2, 12))),
+    }
+
+
+def test_evenings_add_up_to_a_season_however_they_are_joined(club, weeks):
+    club.run("one.jsonl two.jsonl --output season.jsonl")
+    Path("joined.jsonl").write_text(Path("one.jsonl").read_text() + Path("two.jsonl").read_text())
+    for inputs in ("one.jsonl two.jsonl", "season.jsonl", "joined.jsonl"):
+        assert club.standings(inputs) == (weeks, True)
+    games = {row["game_name"] for row in rows_of(club.run("season.jsonl --format csv").out)}
+    assert games == {"one: game 1", "one: game 2", "two: game 1", "two: game 2"}
+
+
+def test_a_week_given_alone_and_in_the_season_is_counted_once_or_asked_about(club, weeks):
+    club.run("one.jsonl two.jsonl --output season.jsonl")
+    assert club.standings("season.jsonl one.jsonl") == (weeks, True)
+    assert "counted once: one.jsonl" in club.run("season.jsonl one.jsonl").err
+    reviewed(0, "one.jsonl", ruling=Ruling(1))
+    figures, final = club.standings("season.jsonl one.jsonl")
+    assert (figures["Bo"][0], final) == (2, False)
+    assert club.run("season.jsonl one.jsonl --strict").code == 1
+
+
+@pytest.mark.parametrize(("rank_by", "first"), [("total", "Al"), ("wins", "Bo"), ("average", "Cy")])
+def test_the_standings_go_by_total_wins_or_average(club, rank_by, first):
+    def typed(player, total):
+        return ScoredSheet(QwixxSheet(), player=player, ruling=Ruling(total))
+
+    games = [("Al", 50, "Bo", 51), ("Al", 50, "Bo", 51), ("Al", 50, "Cy", 90)]
+    club.photo("s.pdf", *([typed(*game[:2]), typed(*game[2:])] for game in games))
+    club.run(f"s.pdf --rank-by {rank_by} --output r.jsonl")
+    assert f"First place: {first}, with" in club.run("r.jsonl --standings s.csv").err
