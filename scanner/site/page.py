@@ -22,6 +22,7 @@ _HEAD = f"""<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
   <meta name="referrer" content="no-referrer">
   <script defer src="static/alone/too-old.js"></script>
   <link rel="stylesheet" href="static/alone/alone.css">
+  <link rel="stylesheet" href="static/camera/viewfinder.css">
   <title>"""
 
 
@@ -33,7 +34,7 @@ def files() -> Files:
     page["index.html"] = page.pop("static/index.html").replace(b"<title>", _HEAD.encode())
     page["service-worker.js"] = page.pop("static/alone/service-worker.js")
     page["static/lib/host.js"] = b'export * from "../alone/host.js";\n'
-    page["manifest.webmanifest"] = json.dumps(import_module("scanner.api.app")._manifest()).encode()
+    page["manifest.webmanifest"] = json.dumps((getattr(m:=import_module("scanner.api.app"),"manifest",0) or m._manifest)()).encode()
     all_pads = import_module("scanner.api.pads").all_pads
     for language in LANGUAGES:
         with speaking(language):

@@ -76,20 +76,23 @@ def _from_javascript(value: Any) -> Any:
 
 def _read(file: Any, result: Result, options: Options) -> Result:
     try:
-        if not file.bitmap:
-            raise _refusal(file)
+        _check(file)
         return read_photo(photo_of(file.bitmap), result, options)
     except BadFile as bad:
         return replace(result, error=bad.error)
 
 
-def _refusal(file: Any) -> BadFile:
+def _check(file: Any) -> None:
+    """Raises BadFile unless the browser has decoded all of the file."""
     kind = readable_kind(file.head.to_bytes())
+    # Of a TIFF or a PDF, Safari would decode the first page and say nothing of the others.
+    if file.bitmap and kind not in ("TIFF", "PDF"):
+        return
     if kind in ("JPEG", "PNG", "GIF", "BMP", "WEBP"):
         message = Phrase("The file is truncated or damaged ({cause}). Copy it again.", cause=kind)
-        return BadFile(message)
-    message = Phrase(
-        "This browser cannot open this {kind} file. Take a photo here, or save it as a JPEG.",
-        kind="HEIC" if kind == "HEIF" else kind,
-    )
-    return BadFile(message)
+    else:
+        message = Phrase(
+            "This browser cannot read {kind} files. Take a photo here, or save it as a JPEG.",
+            kind="HEIC" if kind == "HEIF" else kind,
+        )
+    raise BadFile(message)

@@ -10,6 +10,7 @@ import { readPicture } from "./database.js";
 import { obstacle } from "./support.js";
 import { connect, write } from "./writing.js";
 
+export * as viewfinder from "../camera/viewfinder.js";
 export { banner, menu } from "./views.js";
 
 const SWEEP = "application/x-rollscan-sweep"; // the viewfinder's, which has been read already
@@ -17,7 +18,6 @@ const MOST_MEGAPIXELS = 120;
 const MOST_MEGABYTES = 100;
 
 export const hasServer = false;
-export const viewfinder = null;
 
 /** @type {typeof import("../lib/host.js").start} */
 export function start(page) {
