@@ -14,6 +14,7 @@ from scanner.rules.sheet import Sheet
 from . import camera, clutter, games, photos
 from .canvas import Page, mix
 from .chance import Rng, pick, rotation
+from .designs import print_sheet
 from .material import Material
 from .samples import own_design
 
@@ -31,6 +32,7 @@ KINDS: dict[str, tuple[int, Sequence[float]]] = {
     "hurried-back": (3, [0, 1, 2, 0]),
     "whole-table": (3, [1, 1]),
     "twins": (2, [0, 1, 0]),
+    "lookalikes": (2, [0, 1, 0]),
     "stack": (4, [0, 0, 0, 0]),
     "stacked-twins": (2, [0, 0]),
     "passed-over": (3, [0, 2]),
@@ -91,7 +93,7 @@ class Clip:
 
     def frames(self) -> Iterator[tuple[float, Image]]:
         for index in range(round(self.seconds * RATE)):
-            yield index / RATE, self._frame(index / RATE, index * 37 % 64)
+            yield index / RATE, self.frame(index / RATE)
 
     def save(self, path: Path) -> None:
         """Writes MPEG-4, or VP8 if the name ends in .webm: OpenCV has no encoder for H.264."""
@@ -101,7 +103,7 @@ class Clip:
             writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
         writer.release()
 
-    def _frame(self, at: float, noise_row: int) -> Image:
+    def frame(self, at: float) -> Image:
         view, later = self._view(at), at + self._exposure
         flags = cv2.INTER_LINEAR, cv2.BORDER_REFLECT
         scene = cv2.warpPerspective(self._table, view @ np.diag([2, 2, 1]), self.size, None, *flags)
@@ -118,6 +120,7 @@ class Clip:
         middle = np.array([self.size]) / 2
         streak = project(self._view(later) @ np.linalg.inv(view), middle)[0] - middle[0]
         scene = cv2.GaussianBlur(_smeared(scene, streak), (3, 3), 0.6)
+        noise_row = round(at * RATE) * 37 % 64
         noise = self._noise[noise_row : noise_row + self.size[1]]
         return np.asarray(cv2.add(scene, noise, dtype=cv2.CV_8U))
 
@@ -157,12 +160,15 @@ def film(
     if kind.endswith("twins"):
         first_mark = next(cell for cell, value in sheets[0].cells().items() if value)
         sheets[1] = sheets[0].with_cells({first_mark: None})
+    elif kind == "lookalikes":  # the same marks, in other strokes
+        sheets[1] = sheets[0]
     tidy, material = material is None, material or Material()
     pages = []
     for index, sheet in enumerate(sheets):
-        # Twins share their print and pen, which is as hard as it gets.
+        # Twins share their very strokes, which is as hard as it gets.
         hand = np.random.default_rng([seed, 0 if kind.endswith("twins") else index])
-        blank = own_design(photos.layout_for(sheet)) if tidy else None
+        layout, printer = photos.layout_for(sheet), np.random.default_rng(seed)
+        blank = own_design(layout) if tidy else print_sheet(printer, material, layout)
         pen = "blue" if tidy else None
         pages.append(photos.filled_in(hand, material, sheet, None, pen, blank, tidy))
     hurried = kind in ("passed-over", "hurried-back")  # two sheets on, in one move

@@ -1,28 +1,58 @@
-"""Tells whether two sets of looks show one piece of paper."""
+"""Tells whether two sets of looks show one piece of paper, by what they read and by its strokes."""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from scanner.fusing.weighing import contradict, likeliest
+from scanner.geometry.arrays import Floats, median
 
 from .looks import Looks
 
-COMPARABLE = 0.7  # with less of the other's detail, a view is too blurred to contradict it
-MOST_MISREADS = 4  # cells read differently, however unsurely: with more it is other paper
 FEWEST_SHARED = 10  # cells that both must show
+COMPARABLE = 0.7  # with less of the other's focus, a look is too blurred to contradict it
+# Cells that are read differently, however unsurely. With more it is other paper, unless they look
+# alike; and with twice as many it is in any case.
+MOST_MISREADS = 4
+# Mismatches between pictures of a cell, as 1 less their correlation. Each is a floor, and a
+# multiple of what the print alone gives. One sheet's marks match about as well as its print does.
+OTHER_INK, OTHER_STROKES = (0.01, 2), (0.06, 2.5)
+FEWEST_CELLS = 3  # of each kind, marked and empty, to compare strokes
 
 
 def differences(one: Looks, other: Looks) -> int:
     """Returns how many cells show that these are two sheets: 0 if they may be one."""
-    if one.layout.grid != other.layout.grid:
-        return len(one.layout.cells)
     mine, theirs = one.open_cells, other.open_cells
-    shared = mine.keys() & theirs.keys()
-    if len(shared) < FEWEST_SHARED:
+    shared = sorted(mine.keys() & theirs.keys())
+    if one.layout.grid != other.layout.grid or len(shared) < FEWEST_SHARED:
         return len(one.layout.cells)
-    misread = [cell for cell in shared if likeliest(mine[cell]) != likeliest(theirs[cell])]
-    if len(misread) > MOST_MISREADS:
-        return len(misread)
+    read = np.array([[likeliest(each[cell]) or 0 for cell in shared] for each in (mine, theirs)])
+    misread, empty = read[0] != read[1], ~read.any(axis=0)
+    if misread.sum() > 2 * MOST_MISREADS:
+        return int(misread.sum())
+    mismatch = 1 - (_pictures(one, shared) * _pictures(other, shared)).sum(axis=1)
+    usual = np.sort(mismatch)[len(shared) // 3]
+    misread &= mismatch > OTHER_INK[0] + OTHER_INK[1] * usual
+    if misread.sum() > MOST_MISREADS:
+        return int(misread.sum())
+    focus = np.array([[each.views[cell][0].focus for cell in shared] for each in (one, other)])
+    comparable = focus.min(axis=0) >= COMPARABLE * focus.max(axis=0)
+    if _other_strokes(mismatch[comparable & ~empty], mismatch[comparable & empty]):
+        return int((~empty).sum())
+    disputed = (shared[index] for index in np.flatnonzero(misread & comparable))
+    return sum(contradict(mine[cell], theirs[cell]) for cell in disputed)
 
-    def comparable(cell: str) -> bool:
-        less, more = sorted(each.views[cell][0].focus for each in (one, other))
-        return less >= COMPARABLE * more
 
-    return sum(contradict(mine[cell], theirs[cell]) and comparable(cell) for cell in misread)
+def _other_strokes(marked: Floats, empty: Floats) -> bool:
+    if min(len(marked), len(empty)) < FEWEST_CELLS:
+        return False
+    return bool(median(marked) > OTHER_STROKES[0] + OTHER_STROKES[1] * median(empty))
+
+
+def _pictures(looks: Looks, cells: Sequence[str]) -> Floats:
+    """Returns (cells, pixels): each cell's clearest picture, with no mean and of length 1."""
+    patches = np.array([looks.views[cell][0].patch for cell in cells], np.float32)
+    patches = patches[:, 2:-3] + patches[:, 3:-2]  # softened, as boxes are placed to a pixel or so
+    pixels = (patches[..., 2:-3] + patches[..., 3:-2]).reshape(len(cells), -1)
+    pixels -= pixels.mean(axis=1, keepdims=True)
+    return np.asarray(pixels / (np.linalg.norm(pixels, axis=1, keepdims=True) + 1e-6))
