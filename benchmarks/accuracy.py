@@ -32,7 +32,7 @@ from scanner.rules.cells import Cells
 from scanner.rules.sheet import Sheet
 from scanner.rules.variants import VARIANTS
 
-COLUMNS = ("exact", "slip", "silent", "accused", "caught", "unasked", "missed", "asked", "asks")
+COLUMNS = "exact slip silent accused caught unasked missed alarm asked asks".split()
 RISKS = (0.01, 0.02, 0.05)
 _load = cache(material.load)
 
@@ -61,7 +61,7 @@ def simulate(rng: Rng, source: Material) -> tuple[str, Sheet, bytes]:
 
 
 def outcomes(truth: Sheet, sheets: Iterable[ScoredSheet]) -> Iterator[str]:
-    """The figures page says what each word means."""
+    """Grades the sheets read from a photo of `truth`, in the words of the figures page."""
     if not (sheets := list(sheets)):
         yield "missed"
     for sheet in sheets:
@@ -86,7 +86,8 @@ def judge(group: str, truth: Sheet, sightings: list[Sighting]) -> Trial:
     readable = [each for each in sightings if each.verdict.readable]
 
     def graded() -> list[str]:
-        return list(outcomes(truth, (interpret(each, Options()) for each in readable)))
+        alarms = ["alarm"] * (len(sightings) - len(readable)) if readable else []
+        return [*outcomes(truth, (interpret(each, Options()) for each in readable)), *alarms]
 
     trial = Trial(group, graded())
     for risk in RISKS:

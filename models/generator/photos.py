@@ -21,13 +21,18 @@ from .hand import Hand
 from .material import Material
 
 HARDSHIPS = (*camera.TROUBLES, "steep", "far", "bent", "creased", "mirrored")
-_EITHER_GAME = ("small", "big", "wipe-off", "erased", "dented", "dots", "margin notes")
+_TRACES = {
+    "wipe-off": habits.wiped_off,
+    "erased": habits.rubbed_out,
+    "dented": habits.dents,
+    "bled through": habits.bled_through,
+}
+_AFTERWARDS = {"dots": habits.counting_dots, "margin notes": habits.margin_notes}
+_EITHER_GAME = ("small", "big", "minus five", *_TRACES, *_AFTERWARDS)
 HABITS = {
-    "qwixx": (*_EITHER_GAME, "plus", "tick", "ring", "coloured in", "closed row"),
+    "qwixx": (*_EITHER_GAME, "plus", "tick", "ring", "coloured in", "closed row", "ringed lock"),
     "qwinto": (*_EITHER_GAME, "dead cells", "ringed bonus"),
 }
-_TRACES = {"wipe-off": habits.wiped_off, "erased": habits.rubbed_out, "dented": habits.dents}
-_AFTERWARDS = {"dots": habits.counting_dots, "margin notes": habits.margin_notes}
 
 
 def layout_for(sheet: Sheet) -> Layout:
@@ -54,6 +59,8 @@ def filled_in(
         hand.resize(big=habit == "big")
     elif habit == "plus":
         hand.cross_style = habit
+    elif habit == "minus five":
+        hand.minus_five = True
     elif habit in _TRACES:
         _TRACES[habit](hand)
     mark = {"tick": Mark.OTHER, "ring": Mark.OTHER, "coloured in": Mark.SCRIBBLED}.get(habit or "")
@@ -66,6 +73,8 @@ def filled_in(
                 habits.dead_cell(hand, field)
             elif habit == "ringed bonus" and field.kind is Kind.PENTAGON and value:
                 habits.ringed_bonus(hand, field)
+        elif value and field.kind is Kind.LOCK and habit == "ringed lock":
+            habits.ringed_lock(hand, field)
         elif value:
             hand.mark(field, mark or Mark.CROSS, habit if mark else None)
         elif field.name in skipped and field.kind is Kind.NUMBER:

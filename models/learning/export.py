@@ -1,4 +1,4 @@
-"""Saves a trained network as ONNX, with its convolutions in 8-bit integers."""
+"""Saves a trained network as ONNX, with all but its last layer's weights in 8-bit integers."""
 
 import tempfile
 import warnings
@@ -50,6 +50,24 @@ def export(net: Net, batches: Iterable[Tensor], path: Path) -> None:
     model = onnx.load(path)
     _take_bytes_directly(model.graph)
     onnx.save(model, path)
+    _quantise_attention(path)
+
+
+def _quantise_attention(path: Path) -> None:
+    """Stores the attention blocks' weights as integers. Their inputs are scaled as they come."""
+    from onnxruntime import quantization
+
+    model = onnx.load(path)
+    if inside := [node.name for node in model.graph.node if node.name.startswith("/compare")]:
+        quantization.quantize_dynamic(
+            model,
+            path,
+            op_types_to_quantize=["MatMul"],
+            nodes_to_quantize=inside,
+            per_channel=True,
+            reduce_range=True,
+            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+        )
 
 
 def _take_bytes_directly(graph: onnx.GraphProto) -> None:

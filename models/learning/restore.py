@@ -26,7 +26,9 @@ def restore(net: Net, path: Path) -> None:
             weight = stored[kernel] * stored[scale][:, None, None, None]
             _unfold(layer, weight, stored[bias] * stored[step] * stored[scale])
         elif isinstance(layer, nn.Linear):
-            layer.weight.copy_(stored[inputs[_node(name, "MatMul")][1]].T)
+            weights = inputs[_node(name, "MatMul")][1]
+            scales = stored.get(weights.removesuffix("_quantized") + "_scale", 1)  # a head has none
+            layer.weight.copy_((stored[weights] * scales).T)
 
 
 def _node(module: str, operation: str) -> str:
