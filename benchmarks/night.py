@@ -16,13 +16,16 @@ import httpx
 import numpy as np
 
 import scanner
-from api import games, store
-from api.database import Database
-from api.shapes import MOST_GAMES, MOST_PLAYERS, EntryChange, GameChange, NewNight
 from models.generator.games import play
+from scanner.night.changes import entries, games
+from scanner.night.night import MOST_GAMES, Night
+from scanner.night.pictures import data_url
+from scanner.store.database import Database
+from scanner.store.nights import Nights
 
 from .fixtures import TWELVE_MEGAPIXELS, photo
 
+PLAYERS = 12
 POLL_SECONDS = 1.0  # as the page does
 CHANGES = 8
 PATIENCE_SECONDS = 60
@@ -30,29 +33,25 @@ SAMPLE = Path(__file__).parent.parent / "sample_sheets" / "simulated-qwixx-73.jp
 AS_THE_PAGE = {"sheets": 0}
 
 
-def long_night(database: Database, length: int) -> str:
-    """Simulated games, each sheet with confidences of its own and a scan's picture."""
+def long_night(nights: Nights, length: int) -> str:
+    """Stores simulated games, each sheet with confidences of its own and a scan's picture."""
     scanned = scanner.scan(SAMPLE, scanner.Options(pictures="plain"))[0].sheets[0]
     assert scanned.picture
-    rng = np.random.default_rng(length)
-    marks = [sheet for _ in range(20) for sheet in play(rng, "qwixx", "classic", 4)]
-    sheets = [
-        replace(scanned, marks=each, written={}).to_dict()
-        | {"confidence": {cell: round(rng.uniform(0.99, 1), 4) for cell in scanned.confidence}}
-        for each in marks
-    ]
-    entries = [EntryChange.model_validate({"sheet": sheet}) for sheet in sheets]
-    with database.transaction() as db:
-        names = [f"Player {i}" for i in range(MOST_PLAYERS)]
-        night = store.create_night(db, NewNight(players=names))
+    rng, jpeg = np.random.default_rng(length), scanned.picture.jpeg
+
+    def fill(night: Night) -> None:
         for number in range(1, length + 1):
-            games.put_game(night, number, GameChange())
-            for player in night.players():
-                games.put_entry(night, number, player["id"], entries[rng.integers(len(entries))])
-        night.run(
-            "UPDATE entries SET cells = '{}', picture = ?2 WHERE night = ?1", scanned.picture.jpeg
-        )
-        return f"/api/nights/{night.key}"
+            games.put_game(night, number)
+            marks = [each for _ in range(PLAYERS // 4) for each in play(rng, "qwixx", "classic", 4)]
+            for player, each in zip(night.players, marks, strict=True):
+                confidence = {cell: round(rng.uniform(0.99, 1), 4) for cell in scanned.confidence}
+                sheet = replace(scanned, marks=each, written={}, confidence=confidence).to_dict()
+                picture = {"image": data_url(jpeg + rng.bytes(8)), "cells": {}}
+                entries.put_entry(night, number, player, sheet=sheet, picture=picture)
+
+    key = nights.start([f"Player {i}" for i in range(PLAYERS)])
+    nights.change(key, fill, {})
+    return f"/api/nights/{key}"
 
 
 @contextmanager
@@ -77,14 +76,11 @@ def change(http: httpx.Client, path: str, total: int) -> float:
 
 
 def watch(http: httpx.Client, path: str, total: int, tag: str) -> float:
-    """Polls until the total shows, then has the game ranked as the page does. Gives the time."""
+    """Polls until the total shows, and gives the time."""
     time.sleep(random.uniform(0, POLL_SECONDS))
     for _ in range(round(PATIENCE_SECONDS / POLL_SECONDS)):
         reply = http.get(path, params=AS_THE_PAGE, headers={"If-None-Match": tag})
-        entries = reply.json()["games"][-1]["entries"] if reply.status_code == 200 else []
-        if entries and entries[0]["total"] == total:
-            sheets = [entry["sheet"] for entry in entries if entry["sheet"]]
-            http.post("/api/table", json={"sheets": sheets}).raise_for_status()
+        if reply.status_code == 200 and reply.json()["games"][-1]["entries"][0]["total"] == total:
             return time.perf_counter()
         time.sleep(POLL_SECONDS)
     raise TimeoutError("a phone never saw the change")
@@ -94,10 +90,10 @@ def spread(http: httpx.Client, path: str) -> None:
     first = http.get(path, params=AS_THE_PAGE).raise_for_status().elapsed.total_seconds()
     print(f"{MOST_GAMES} games, the first look after the server has started: {first:.2f} s")
     waits = []
-    with ThreadPoolExecutor(MOST_PLAYERS) as phones:
+    with ThreadPoolExecutor(PLAYERS) as phones:
         for total in range(500, 500 + CHANGES):
             tag = http.get(path, params=AS_THE_PAGE).headers["ETag"]
-            watching = [phones.submit(watch, http, path, total, tag) for _ in range(MOST_PLAYERS)]
+            watching = [phones.submit(watch, http, path, total, tag) for _ in range(PLAYERS)]
             time.sleep(POLL_SECONDS)
             sent = change(http, path, total)
             waits += [each.result() - sent for each in watching]
@@ -121,7 +117,8 @@ def refresh(http: httpx.Client, path: str) -> None:
 def main() -> None:
     random.seed(0)
     with tempfile.TemporaryDirectory() as folder:
-        longest, usual = (long_night(Database(Path(folder)), length) for length in (MOST_GAMES, 40))
+        nights = Nights(Database(Path(folder)))
+        longest, usual = (long_night(nights, length) for length in (MOST_GAMES, 40))
         with (
             serving(folder) as url,
             httpx.Client(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False) as http,

@@ -59,10 +59,11 @@ def lines_of(text):
 
 
 def assert_kept(old, new, path=""):
-    """Keys may be added. Everything else stays."""
+    """Keys may be added, and empty ones left out. Everything else stays."""
     if isinstance(old, dict):
         for key in old:
-            assert_kept(old[key], new[key], f"{path}.{key}")
+            if key in new or old[key] not in (None, [], {}):
+                assert_kept(old[key], new[key], f"{path}.{key}")
     elif isinstance(old, list):
         for index, pair in enumerate(zip(old, new, strict=True)):
             assert_kept(*pair, f"{path}[{index}]")

@@ -4,10 +4,9 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, NamedTuple, Self, TypeVar
-from zlib import crc32
 
 from scanner.result import ScoredSheet
-from scanner.rules.cells import PENALTY_BOXES
+from scanner.rules.cells import PENALTY_BOXES, Cell
 
 Key = TypeVar("Key")
 
@@ -25,7 +24,8 @@ class Fingerprint:
     """What tells one sheet from another."""
 
     game: str
-    marks: frozenset[tuple[str, int]]  # each marked cell, with its number or 1
+    marks: frozenset[tuple[Cell, int]]  # each marked cell, with its number or 1
+    in_rows: int  # how many of them are no penalties
     doubted: frozenset[str]
     corners: str | None  # equal in two readings of one picture
     distinct: bool
@@ -33,29 +33,24 @@ class Fingerprint:
     @classmethod
     def of(cls, sheet: ScoredSheet) -> Self:
         # Only the count of penalties is typed in, so it must not matter which boxes are marked.
-        boxes: dict[str, int | None] = {
-            box: 1 if box.place <= sheet.marks.penalties else None for box in PENALTY_BOXES
-        }
-        cells = sheet.marks.cells() | boxes
+        cells, boxes = sheet.marks.cells(), PENALTY_BOXES[: sheet.marks.penalties]
+        in_rows = (cell for cell in sheet.marks.spaces if cell.row != "penalty")
+        marks = {cell: value for cell in in_rows if (value := cells[cell]) is not None}
         return cls(
             sheet.marks.game,
-            frozenset((cell, value) for cell, value in cells.items() if value is not None),
+            frozenset([*marks.items(), *((box, 1) for box in boxes)]),
+            len(marks),
             frozenset(cell for doubt in sheet.doubts for cell in doubt.cells),
             str([[*map(round, corner)] for corner in sheet.corners]) if sheet.corners else None,
             sheet.distinct,
         )
 
     @cached_property
-    def in_rows(self) -> int:
-        return sum(cell not in PENALTY_BOXES for cell, _ in self.marks)
-
-    @cached_property
     def parts(self) -> tuple[int, ...]:
         """Hashes of parts of the marks. Sheets that differ in few cells have one in common."""
-        parts: list[set[tuple[str, int]]] = [set() for _ in range(MOST_MISREAD + 1)]
-        for mark in self.marks:
-            parts[crc32(mark[0].encode()) % len(parts)].add(mark)
-        return tuple(hash((index, frozenset(part))) for index, part in enumerate(parts))
+        count = MOST_MISREAD + 1
+        parts = ([each for each in self.marks if each[0].place % count == n] for n in range(count))
+        return tuple(hash(frozenset(part)) for part in parts)
 
     def differences(self, other: Self) -> set[str]:
         return {cell for cell, _ in self.marks ^ other.marks}
@@ -102,7 +97,7 @@ class Repeats(Generic[Key]):
 def _lookups(sheet: _Seen) -> Iterator[Hashable]:
     fingerprint = sheet.fingerprint
     if fingerprint.in_rows >= FEW_MARKS:
-        yield from fingerprint.parts
+        yield from enumerate(fingerprint.parts)
     elif fingerprint.marks:
         yield fingerprint.marks, "in", sheet.game
         if fingerprint.corners:

@@ -36,8 +36,7 @@ def _allow_for_extras(
 
 def check_score_line(sheet: Sheet, written: Mapping[str, int]) -> list[Finding]:
     """`written` holds the boxes that are clearly filled in, "total" among them."""
-    wrong = _wrong_boxes(sheet, written)
-    if not wrong:
+    if not written or not (wrong := _wrong_boxes(sheet, written)):
         return []
     if isinstance(sheet, QwintoSheet):
         other = sheet.other_scoring

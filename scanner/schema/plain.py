@@ -21,8 +21,8 @@ def scored(sheet: Json) -> ScoredSheet:
     if boxes is not None and len(set(boxes)) != sheet["penalties"]:
         # Whoever corrected the count has looked at all four boxes.
         unanswered = [d for d in unanswered if not (d.cells and {*d.cells} <= {*PENALTY_BOXES})]
-    sums = marks.sums
-    written = {box: n for box, n in sheet.get("written_sums", {}).items() if box in sums}
+    given = sheet.get("written_sums")
+    written = {box: given[box] for box in marks.sums if box in given} if given else {}
     if sheet.get("written_total") is not None:
         written["total"] = sheet["written_total"]
     return ScoredSheet(

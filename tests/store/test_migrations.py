@@ -42,7 +42,7 @@ def test_a_released_night_and_its_routes_are_all_there(tmp_path, schema):
                 if address := entry.pop("picture", None):
                     picture = old["pictures"][f"{game['number']}/{entry['player']}"]
                     for each in (address, now["picture"]):
-                        assert_kept(server.http.get(each).json(), picture)
+                        assert_kept(picture, server.http.get(each).json())
         assert_kept(old["night"], new)
         assert new["next_night"] is None
         if "csv" in old:
