@@ -1,4 +1,4 @@
-"""How `rollscan review` copes with 1,000 sheets: python -m benchmarks.review"""
+"""How `rollscan review` copes with 1,000 different sheets: python -m benchmarks.review"""
 
 import re
 import subprocess
@@ -10,8 +10,11 @@ from pathlib import Path
 from statistics import median
 
 import httpx
+import numpy as np
 
 import scanner
+from models.generator import games
+from scanner.batch.evening import Settings
 
 from .fixtures import TWELVE_MEGAPIXELS, folder_of, megabytes, photo
 
@@ -19,12 +22,17 @@ SHEETS, VISITED = 1000, 100
 
 
 def main() -> None:
-    jpegs = [photo(seed, TWELVE_MEGAPIXELS) for seed in range(4)]
+    jpegs = [photo(2 * seed, TWELVE_MEGAPIXELS) for seed in range(4)]
     read = [scanner.scan(jpeg)[0] for jpeg in jpegs]
+    rng = np.random.default_rng(0)
+    played = [marks for _ in range(SHEETS // 4) for marks in games.play(rng, "qwixx", "classic", 4)]
     with tempfile.TemporaryDirectory() as scratch:
         folder = folder_of(Path(scratch, "photos"), jpegs, SHEETS)
-        lines = [replace(read[i % 4], source=str(folder / f"{i}.jpg")) for i in range(SHEETS)]
-        lines.append(scanner.Result("game 1", page=None, own={"game_per": 4}))
+        lines = []
+        for i, marks in enumerate(played):  # four photos serve for the pictures of them all
+            sheet = replace(read[i % 4].sheets[0], marks=marks, written={}, doubts=())
+            lines.append(replace(read[i % 4], source=str(folder / f"{i}.jpg"), sheets=[sheet]))
+        lines[0] = replace(lines[0], own=Settings(game_per=4).keys())
         (results := Path(scratch, "results.jsonl")).write_text(
             "\n".join(each.to_json() for each in lines)
         )
@@ -49,7 +57,10 @@ def visit(http: httpx.Client, pid: int) -> None:
     for number in range(VISITED):
         entry = http.get(f"api/entries/{number}").json()
         drawn = http.get(f"api/entries/{number}/pictures")
-        change = {"version": entry["version"], "sheet": entry["sheet"] | {"player": "Anna"}}
+        change = {
+            "version": entry["version"],
+            "sheet": entry["sheet"] | {"player": f"P{number % 40}"},
+        }
         saved = http.put(f"api/entries/{number}", json=change).raise_for_status()
         assert drawn.json()["margins"]
         pictures.append(drawn.elapsed.total_seconds())

@@ -37,9 +37,11 @@ class _Foresight:
 
     @classmethod
     def of(cls, evening: Evening, numbers: Iterator[int], twins: Twins) -> Self:
-        found, turns = cls(), 0
+        found, turns, game_per = cls(), 0, evening.settings.game_per
         for page, homes in _seated_with_homes(evening, numbers):
             found.names.update(dict.fromkeys(homes))
+            if "left_out" in page.result.own and not isinstance(game_per, int):
+                found.names[_game_of(page.result, 0, game_per)] = None  # it keeps its place
             for seat, home in zip(twins.find_in(page).seats, homes, strict=True):
                 if seat.game != home:
                     found.moves.add(home)
@@ -48,7 +50,6 @@ class _Foresight:
                     found.shifts_after = seat.number
                 if seat.sheet and seat.sheet.own.get("ends_game"):
                     turns, found.shifts_after = 0, None
-        game_per = evening.settings.game_per
         if not isinstance(game_per, int) or turns % game_per == 0:  # the count comes out even
             found.shifts_after = None
         return found
@@ -125,7 +126,7 @@ def _game_of(result: Result, turn: int, game_per: GamePer) -> str:
 
 
 class _Games:
-    """Gathers an evening's seats into games. Once a sheet is moved, none is complete before the end."""
+    """Gathers an evening's seats into games. After a move, none is complete before the end."""
 
     def __init__(self, settings: Settings, twins: Twins, known: _Foresight) -> None:
         self._settings, self._twins = settings, twins

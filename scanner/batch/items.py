@@ -71,7 +71,7 @@ def items_of(result: Result, line: int = 0) -> Iterator[Item]:
 
 
 def gathered(page: Result, items: Sequence[Item]) -> Result:
-    """Returns the page as its items have it. What is left out stays in it, and counts for nothing."""
+    """Returns the page as its items have it. What is left out is kept, but not counted."""
     parts = [item.part for item in items if not item.left_out]
     sheets = [sheet for part in parts for sheet in part.sheets]
     unread = [each for part in parts for each in part.unread]

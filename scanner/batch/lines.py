@@ -73,7 +73,7 @@ def _is_edited(shape: shapes.Qwixx | shapes.Qwinto, sheet: ScoredSheet) -> bool:
 def _ignored_edit(
     shape: shapes.Qwixx | shapes.Qwinto, sheet: ScoredSheet, saved_totals: object
 ) -> str | None:
-    """Returns what is wrong with an edit of `total` or `penalty_boxes` that would have no effect."""
+    """Returns a message if `total` or `penalty_boxes` was edited in a way that has no effect."""
     total, marks = shape.total, sheet.marks
     if total is None:
         return None

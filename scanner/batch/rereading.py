@@ -57,7 +57,7 @@ def with_work(old: Sequence[Result], new: Sequence[Result]) -> list[Result]:
 
 
 def _found_again(new: Item, worked: list[Item]) -> Item:
-    """Takes the old item of this sheet, if there is one, out of `worked`, and returns the two as one."""
+    """Returns the item with the work on its old self, which is then taken out of `worked`."""
     for old in worked:
         if not (new.sheet and old.sheet and looks_like(new.sheet, old.sheet)):
             continue

@@ -63,7 +63,7 @@ class Resumption:
     def read(
         self, pool: Pool, options: Options, counts: Callable[[Result], bool]
     ) -> Iterator[Result]:
-        """Reads the pages that are new or have failed, yields their results, and keeps what `counts`."""
+        """Reads and yields the pages that are new or have failed, and keeps those that count."""
         waiting, whole, single = self._read_already(), [], []
         for photo in self._inputs:
             old = self._before.get(photo)

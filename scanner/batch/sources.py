@@ -13,7 +13,7 @@ from .pool import Pool, Task
 
 
 def find_photo(source: str, results: Path) -> str | None:
-    """Returns where the photo was, or where it is if its folder has moved along with the results."""
+    """Returns where the photo was, or where it is if it has moved along with the results."""
     folder, parts = results.resolve().parent, re.split(r"[\\/]", source)
     near = [folder, *folder.parents[:2]]
     places = [os.path.join(folder, source), source]

@@ -1,4 +1,4 @@
-"""Results that wait on disk, so that a run can go through them again while its memory stays flat."""
+"""Results that wait on disk, so that a run can go through them again in little memory."""
 
 import pickle
 import tempfile

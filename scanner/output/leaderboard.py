@@ -60,7 +60,7 @@ class Leaderboard:
         return self._names[row.player]
 
     def attention(self, row: Standing, briefly: bool = False) -> str:
-        """Returns what could be wrong with this player's sum. `briefly` names games without paths."""
+        """Returns what could be wrong with this player's sum. `briefly` leaves out the paths."""
         notes, named = [], self._headings.get if briefly else str
         if not row.games:
             notes.append(t("No sheet has this name."))

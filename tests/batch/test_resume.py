@@ -17,7 +17,7 @@ RESULTS = Path("r.jsonl")
 
 @pytest.fixture
 def evening(club):
-    """Two tables. Cy's sheet was moved to the second, Al's first was ruled, and a game has a note."""
+    """Two tables. Cy's sheet was moved, Al's first was ruled, and a game has a note."""
     club.table("p/b", Al=1, Bo=2, Cy=3)
     club.table("p/d", Al=5, Bo=4)
     club.run(FIRST)
