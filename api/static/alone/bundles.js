@@ -27,6 +27,13 @@ export async function sha256(bytes) {
   return Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** Gives a buffer's memory back at once. WebKit lets hundreds of megabytes of them pile up in a
+ * worker before it collects any.
+ * @param {ArrayBuffer} buffer */
+export function free(buffer) {
+  /** @type {any} */ (buffer).transfer?.(0);
+}
+
 /** Lists those of a release's pieces that are not kept yet, each with its size.
  * @param {Release} release */
 export async function missing(release) {
@@ -41,9 +48,18 @@ export async function unpack(pieces) {
   const cache = await caches.open(PIECES);
   const read = async (/** @type {string} */ path) =>
     (await cache.match(HOME + path))?.arrayBuffer() ?? Promise.reject(new Error(`${path} is gone.`));
-  const packed = new Blob(await Promise.all(Object.keys(pieces).map(read)));
-  const stream = packed.stream().pipeThrough(new DecompressionStream("gzip"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const parts = await Promise.all(Object.keys(pieces).map(read));
+  const packed = new Blob(parts);
+  parts.forEach(free);
+  // A gzip file ends with its unpacked size.
+  const bytes = new Uint8Array(new DataView(await packed.slice(-4).arrayBuffer()).getUint32(0, true));
+  const reader = packed.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  for (let at = 0; at < bytes.length; ) {
+    const chunk = /** @type {Uint8Array<ArrayBuffer>} */ ((await reader.read()).value);
+    bytes.set(chunk, at);
+    at += chunk.length;
+    free(chunk.buffer);
+  }
   let end = bytes.indexOf(10) + 1;
   /** @type {[string, number][]} */
   const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));

@@ -1,6 +1,6 @@
 // Decodes the files that players choose, in the worker.
 
-import { sha256 } from "./bundles.js";
+import { free, sha256 } from "./bundles.js";
 
 /** @typedef {object} Decoded
  * @property {string} digest
@@ -16,10 +16,12 @@ let latest = null;
 export async function decode(file) {
   const bytes = await file.arrayBuffer();
   const digest = await sha256(bytes);
+  const head = new Uint8Array(bytes.slice(0, HEAD_BYTES));
+  free(bytes);
   if (latest?.digest === digest) return latest;
   release();
   const bitmap = await createImageBitmap(file).catch(() => undefined);
-  latest = { digest, head: new Uint8Array(bytes.slice(0, HEAD_BYTES)), bitmap };
+  latest = { digest, head, bitmap };
   return latest;
 }
 

@@ -1,5 +1,7 @@
 // Decodes and encodes pictures for Python, as `js_pictures`.
 
+import { free } from "./bundles.js";
+
 // A browser frees a canvas or its pixels only when it next collects garbage, and WebKit does not
 // count their size. So there is one canvas, and it is read in strips.
 const canvas = new OffscreenCanvas(1, 1);
@@ -44,6 +46,7 @@ export function encode(image) {
   view.release();
   Object.assign(canvas, { width, height });
   pen.putImageData(pixels, 0, 0);
+  free(pixels.data.buffer);
   const ticket = crypto.randomUUID();
   tickets.set(`data:image/jpeg;base64,${btoa(ticket)}`, encoded());
   return ticket;
@@ -77,6 +80,7 @@ export function draw(bitmap, into) {
     for (let top = 0; top < height; top += rows) {
       const strip = pen.getImageData(0, top, width, Math.min(rows, height - top));
       copyPixels(strip.data, 4, view.data.subarray(3 * width * top), 3);
+      free(strip.data.buffer);
     }
   } finally {
     view.release();

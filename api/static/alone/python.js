@@ -1,6 +1,6 @@
 // Starts Python in the worker, and then adds the reader to it.
 
-import { HOME, unpack } from "./bundles.js";
+import { free, HOME, unpack } from "./bundles.js";
 import { loadModels } from "./models.js";
 import * as pictures from "./pictures.js";
 
@@ -36,7 +36,8 @@ export async function loadPython(release, proven) {
     createPyodideModule,
     lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
   });
-  files.clear();
+  free(engine.get("pyodide.asm.wasm").buffer);
+  free(library.get("python_stdlib.zip").buffer);
   addFiles(pyodide, code);
   pyodide.registerJsModule("js_pictures", { ...pictures });
   heaps.Python = () => pyodide._module.HEAPU8.length;
@@ -48,6 +49,7 @@ export async function loadReader(python, release, proven) {
   const [numpy, engine, weights] = await unpackAll(release, "numpy", "onnxruntime", "models");
   if (!proven) checkWasm(engine);
   const [pyodide, models] = await Promise.all([python, loadModels([...engine.values()][0])]);
+  free(engine.get("ort.wasm").buffer);
   addFiles(pyodide, new Map([...numpy, ...weights]));
   pyodide.registerJsModule("js_models", models);
   heaps["ONNX Runtime"] = models.heapBytes;

@@ -79,7 +79,7 @@ function openBackup() {
         "label",
         { class: "button wide" },
         t("Restore from a file"),
-        h("input", { type: "file", accept: ".zip,application/zip", onchange }),
+        h("input", { type: "file", class: "unseen", accept: ".zip,application/zip", onchange }),
       ),
     ];
   });
