@@ -211,6 +211,7 @@ def measure(results: Results) -> None:
 
 app.command()(commands.serve)
 app.command()(commands.nights)
+app.command()(commands.site)
 app.command("print")(commands.print_sheets)
 
 

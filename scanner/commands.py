@@ -74,9 +74,38 @@ def serve(
 def nights(
     data: Data = None,
     url: Annotated[str, Option(help="Where the server's page is.")] = "http://127.0.0.1:8000",
+    restore: Annotated[
+        Path | None, Option(help="First add the nights of a phone's backup file.", dir_okay=False)
+    ] = None,
 ) -> None:
     """List a server's game nights, with their links."""
-    import_module("scanner.api.server").list_nights(data, url)
+    server = import_module("scanner.api.server")
+    if restore:
+        import platformdirs
+
+        from .site import backup
+        from .store.database import Database
+
+        restored = backup.restore(
+            restore, Database(data or platformdirs.user_data_path("rollscan", appauthor=False))
+        )
+        print(f"Nights added: {restored.added}. Already there: {restored.known}.", file=sys.stderr)
+    server.list_nights(data, url)
+
+
+def site(
+    folder: Annotated[Path, Argument(help="Where to write the files.", file_okay=False)],
+    source: Annotated[
+        Path | None,
+        Option("--from", help="A folder with the pinned packages, to do without a network."),
+    ] = None,
+) -> None:
+    """Write the app for phones, as plain files for any static host."""
+    from .site.build import build_site
+
+    megabytes = build_site(folder, source) / 1e6
+    advice = f"A phone downloads {megabytes:.0f} MB, once. Publish the folder at an https address."
+    print(printable(f"Wrote the site to {folder}. {advice}"), file=sys.stderr)
 
 
 def print_sheets(

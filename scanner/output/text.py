@@ -12,6 +12,8 @@ _DIRECTION_OVERRIDES = set(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x20
 
 def printable(text: str) -> str:
     """Spells out control characters and undecodable bytes, so that no terminal acts on them."""
+    if text.isprintable():
+        return text
     return "".join(
         ascii(character)[1:-1].replace("\\udc", "\\x")
         if unicodedata.category(character) in ("Cc", "Cs") or character in _DIRECTION_OVERRIDES
