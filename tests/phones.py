@@ -74,7 +74,7 @@ class Phone:
 
     def settle(self):
         """Waits until the outbox is empty."""
-        self.page.wait_for_function(f"() => !({UNSENT}).length")
+        self.page.wait_for_function(f"() => !{UNSENT}.length")
 
     def name(self, *names):
         """Types whose the unnamed sheets are, in their order."""

@@ -102,6 +102,7 @@ async function start() {
   }
   mount(page, screen);
   addEventListener("hashchange", navigated);
+  addEventListener("visibilitychange", redraw); // a week may have passed
   addEventListener("storage", () => allNights().forEach(sendAll));
   addEventListener("beforeunload", (event) => allNights().some(isAtRisk) && event.preventDefault());
   allNights().forEach(sendAll);

@@ -3,7 +3,7 @@
 import { recall, store } from "../lib/storage.js";
 import { dismissToast, toast } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
-import { remember } from "./memory.js";
+import { isOver, playOn, remember } from "./memory.js";
 import { contentOf, enqueue, unsent, withdraw } from "./outbox.js";
 
 /** @import { Night } from "./night.js" */
@@ -48,7 +48,7 @@ export function change(night, kind, wish, content) {
   const { showing } = night;
   const id = enqueue(night, { game: showing, ...wish }, content);
   store(`undo ${night.id}`, [...stepsOf(night), { id, kind, showing }].slice(-MOST_STEPS));
-  remember(night.id, { touched: Date.now() });
+  if (!isOver(night.id)) playOn(night.id);
   undone = null;
   dismissToast();
   return id;

@@ -9,7 +9,7 @@ import { dropLarge, recall, recallAll, store } from "../lib/storage.js";
  * @typedef {object} Memory
  * @property {string} id
  * @property {string} [started]
- * @property {number} [touched] When this browser last changed it.
+ * @property {number} [touched] When this browser last played in it.
  * @property {boolean} [starting] Whether the back end has yet to hear of it.
  * @property {number | string} [showing] A game's number, or the id of the change that starts it.
  * @property {Omit<Standing, "rounds">[]} [players]
@@ -58,6 +58,13 @@ export const ownNights = () => knownNights().filter((night) => !night.watching);
 
 /** @type {(night: Memory) => boolean} */
 export const isTonight = (night) => Date.now() - lastPlayed(night) < EVENING_MILLISECONDS;
+
+/** Says whether this is an earlier evening's night, to which a new photo is not added unasked.
+ * @type {(id: string) => boolean} */
+export const isOver = (id) => Boolean(memoryOf(id).games) && !isTonight(memoryOf(id));
+
+/** @type {(id: string) => void} */
+export const playOn = (id) => remember(id, { touched: Date.now() });
 
 /** Returns the rules by which a new night starts.
  * @type {() => Rules} */

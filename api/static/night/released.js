@@ -95,9 +95,7 @@ async function scoreWishes(night, scores) {
     const results = [
       { sheets: sheets.map(({ draft }) => draft.sheet) },
       ...unread.map(({ problem, corners }) =>
-        corners
-          ? { unread: [{ ...problem, corners }] }
-          : { error: problem },
+        corners ? { unread: [{ ...problem, corners }] } : { error: problem },
       ),
     ].map((parts) => ({ source: "", sheets: [], unread: [], error: null, ...parts }));
     const pictures = await Promise.all(

@@ -5,7 +5,7 @@ import { classes, h } from "../lib/view.js";
 import { button, icon, toast } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 import { addPhotos } from "../night/changes.js";
-import { isTonight, memoryOf, remember } from "../night/memory.js";
+import { isOver } from "../night/memory.js";
 import { startNight } from "../night/night.js";
 import { go, goBack, route } from "./routes.js";
 
@@ -24,21 +24,11 @@ let viewfinderFailed = false;
 /** @type {(() => void) | undefined} */
 let closeViewfinder;
 
-/** Says whether this is an earlier evening's night, to which a new photo is not added unasked.
- * @type {(night: Night) => boolean} */
-export function isOver(night) {
-  const memory = memoryOf(night.id);
-  return Boolean(memory.games) && !isTonight(memory);
-}
-
-/** @type {(night: Night) => void} */
-export const playOn = (night) => remember(night.id, { touched: Date.now() });
-
 /** Returns where a new photo or total goes.
  * @returns {Target} */
 export function target() {
   const { night } = route();
-  return night && !isOver(night) && !night.view?.watching ? { night, game: night.showing } : {};
+  return night && !isOver(night.id) && !night.view?.watching ? { night, game: night.showing } : {};
 }
 
 /** @type {(to: Target, files: Blob[], body?: object) => void} */
@@ -88,7 +78,7 @@ export function cameraButton() {
   const { night } = route();
   const films = !viewfinderFailed && viewfinder?.canFilm();
   const usual = films ? t("Scan the sheets") : t("Take a photo");
-  const label = [icon("camera"), night && isOver(night) ? t("Start a new night") : usual];
+  const label = [icon("camera"), night && isOver(night.id) ? t("Start a new night") : usual];
   if (!films) return picker(label, "primary", CAMERA);
   return button(label, () => go("#camera", location.hash), { class: "primary" });
 }
@@ -106,7 +96,6 @@ export function followCameraAddress() {
     leave();
   };
   const onDone = (/** @type {Blob} */ capture) => {
-    history.replaceState(to.night && history.state, "", location.hash);
     const night = to.night ?? startNight();
     addPhotos(night, [capture], { game: to.game || night.showing });
     goBack(night.address);

@@ -5,8 +5,8 @@ import { h } from "../lib/view.js";
 import { button, buttons, icon } from "../lib/widgets.js";
 import { capitalised, t } from "../lib/words.js";
 import { startGame } from "../night/changes.js";
+import { isOver, playOn } from "../night/memory.js";
 import { unsent } from "../night/outbox.js";
-import { isOver, playOn } from "./camera.js";
 import { frame, homeLink } from "./frame.js";
 import { nightSoFar } from "./games.js";
 import { namingCard } from "./naming.js";
@@ -35,7 +35,8 @@ export function nightScreen(night) {
         { class: "button wide", href: `#/night/${view.next_night}` },
         t("Join the next night"),
       ),
-    isOver(night) && button(t("Go on with this night"), () => playOn(night), { class: "wide" }),
+    isOver(night.id) &&
+      button(t("Go on with this night"), () => playOn(night.id), { class: "wide" }),
     outboxCards(night),
     game?.entries.length ? gameView(night, game) : isIdle && view && emptyGame(night),
     view && nightSoFar(night, view),
@@ -60,7 +61,9 @@ function gameView(night, game) {
     buttons(
       game.winning_entries.length > 0 &&
         button([icon("share"), t("Share")], () => sharePicture(night, game), { key: "share" }),
-      !isOver(night) && button([t("Next game"), icon("next")], next, { key: "next" }),
+      !isOver(night.id) &&
+        !game.questions.length &&
+        button([t("Next game"), icon("next")], next, { key: "next" }),
     ),
   );
 }

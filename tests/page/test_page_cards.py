@@ -18,13 +18,19 @@ def doubted(sheet, *cells):
     return ScoredSheet(sheet, doubts=doubts)
 
 
+def opened(me, sheet):
+    me.plant(sheet)
+    me.tap(me(".result .row"))
+    expect(me(".whole img")).to_be_visible()
+    return me
+
+
 def test_a_tap_shows_at_once_looks_changed_and_can_be_undone(phone):
-    me = phone(width=320)
-    me.plant(QWIXX_73)
+    me = opened(phone(width=320), QWIXX_73)
     sizes = [cell.bounding_box() for cell in me(".tiles .cell").all()]
     assert len(sizes) == 12 and min(min(box["width"], box["height"]) for box in sizes) >= 44
 
-    release = me.hold("**/api/score")
+    release = me.hold("**/entries/**")
     me.tap(me("[data-row=green]"), "The green 4", "The green 3")
     expect(me(".tiles .changed[aria-pressed=true]")).to_have_count(2)
     expect(me(".sheet.unscored p.total")).to_have_text("73")
@@ -36,8 +42,7 @@ def test_a_tap_shows_at_once_looks_changed_and_can_be_undone(phone):
 
 
 def test_a_penalty_box_toggles_like_any_other(phone):
-    me = phone()
-    me.plant(QWIXX_73)
+    me = opened(phone(), QWIXX_73)
     me.tap("Penalties")
     for box, total in [(3, "68"), (3, "73"), (4, "68"), (1, "73")]:
         me.tap(f"Penalty box {box}")
@@ -46,8 +51,7 @@ def test_a_penalty_box_toggles_like_any_other(phone):
 
 
 def test_a_double_tap_answers_one_question_and_crosses_nothing(phone):
-    me = phone()
-    me.plant(doubted(QWIXX_73, "green:9", "green:10"))
+    me = opened(phone(), doubted(QWIXX_73, "green:9", "green:10"))
     me.double_tap("Not crossed")
     expect(me(".question")).to_contain_text("1 question")
     me.double_tap("Not crossed")
@@ -63,12 +67,22 @@ def test_a_question_offers_its_likely_answers_and_an_answer_can_be_undone(phone)
     question = doubt(QWINTO_43, "unclear", "yellow:9", rivals=rivals)
     me = phone()
     me.plant(ScoredSheet(QWINTO_43, doubts=[question]), replace(QWINTO_43, penalties=0))
-    expect(me(".missing")).to_have_text("Provisional. To check: Sheet 1.")
+    expect(me(".lacking")).to_have_text("Provisional. To check: Sheet 1.")
     expect(me(".question .buttons button")).to_have_text(["16", "18", "Empty", "Other…"])
     me.tap("18", within=".question")
-    expect(me(".final .runners-up")).to_have_text("Sheet 1: 45")
+    me.shows("Sheet 2 wins 48", "Sheet 1 45")
     me.tap("Undo", "Other…", "Empty")
-    expect(me(".final .runners-up")).to_have_text("Sheet 1: 35")
+    me.shows("Sheet 2 wins 48", "Sheet 1 35")
+
+
+def test_the_key_for_a_number_is_that_number(phone):
+    question = doubt(QWINTO_43, "unclear", "yellow:9", rivals=[Rival((8,), 0.3), Rival((18,), 0.1)])
+    me = opened(phone(**DESKTOP), ScoredSheet(QWINTO_43, doubts=[question]))
+    for keys, number in [("28", 8), ("18", 18)]:
+        expect(me(".question")).to_be_visible()
+        me.page.keyboard.type(keys)
+        expect(me(".whole .changed")).to_have_accessible_name(f"Yellow cell 9: {number}")
+        me.page.keyboard.press("z")
 
 
 def test_a_habit_is_one_question_for_all_its_cells(phone):
@@ -79,7 +93,7 @@ def test_a_habit_is_one_question_for_all_its_cells(phone):
     expect(me(".question .outline")).to_have_count(3)
     expect(me(".question .buttons button")).to_have_text(["They all count", "None of them count"])
     me.tap("They all count")
-    expect(me("p.total")).to_have_text("88")
+    me.shows("Sheet 1 88")
     expect(me(".question")).to_have_count(0)
 
 
@@ -90,14 +104,14 @@ def test_a_poor_photo_asks_for_another_which_replaces_it(phone):
     )
     expect(me.page.get_by_label("Take it again")).to_have_attribute("capture", "environment")
     expect(me(".outline")).to_have_count(0)
-    me.plant(QWIXX_76)
-    expect(me("p.total")).to_have_text("76")
+    me.plant(QWIXX_76, by="Take it again")
+    me.shows("Sheet 1 76")
     expect(me(".question")).to_have_count(0)
 
 
 def test_an_unfamiliar_sheet_is_given_its_variant_or_a_total(phone):
-    me = phone(width=320)
-    me.plant(ScoredSheet(QWIXX_73, doubts=[doubt(QWIXX_73, "unfamiliar-sheet")]))
+    sheet = ScoredSheet(QWIXX_73, doubts=[doubt(QWIXX_73, "unfamiliar-sheet")])
+    me = opened(phone(width=320), sheet)
     me.choose("Variant", "Qwixx (Connected steps): red, then yellow")
     steps = replace(QWIXX_73, variant="connected-steps", zigzag=1).extras["steps"]
     expect(me(".term", has_text="Steps").locator("b")).to_have_text(f"+{steps}")
@@ -113,22 +127,23 @@ def test_an_unfamiliar_sheet_is_given_its_variant_or_a_total(phone):
 
 
 def test_a_misread_sum_is_corrected_and_a_breach_accepted_with_its_note(phone):
-    me = phone()
+    me = phone(width=320, height=568)
     me.plant(ScoredSheet(QWIXX_73, {"total": 78}), LOCKED_EARLY)
     me.tap("Sheet 1", "The total box: 78")
     me.fill("What is written there?", "73")
     me.tap("Save")
     expect(me(".badge")).to_have_text("Checks out")
-    me.tap("Done", "Sheet 2", "Accept it as it is")
+    me.tap("Done", "Sheet 2")
+    expect(me(".finding")).to_be_in_viewport(ratio=1)
+    me.tap("Use 34")
     expect(me(".badge")).to_have_text("Accepted")
     expect(me(".finding")).to_contain_text("The red 12 needs")
     me.tap("Done")
-    expect(me(".final .winner")).to_have_text("Sheet 1 wins with 73")
+    me.shows("Sheet 1 wins 73", "Sheet 2 34")
 
 
 def test_the_cards_are_worked_from_the_keyboard(phone):
-    me = phone(**DESKTOP)
-    me.plant(doubted(QWIXX_73, "green:9", "green:10"))
+    me = opened(phone(**DESKTOP), doubted(QWIXX_73, "green:9", "green:10"))
     me.page.keyboard.press("1")
     me.page.keyboard.press("2")
     expect(me("p.total")).to_have_text("77")

@@ -1,0 +1,131 @@
+"""The page remembers who plays, over a night and from one week to the next."""
+
+import io
+from datetime import datetime, timedelta
+
+from phones import played
+from PIL import Image
+from playwright.sync_api import expect
+
+from models.generator.samples import QWIXX_73, QWIXX_76
+
+pytest_plugins = ["browsing"]
+FAMILY = "Owl", "Fox", "Elk", "Wren"
+
+
+def test_a_later_game_takes_one_tap_and_next_week_at_most_three(phone):
+    me = phone()
+    me.plant(*played(0, 4))
+    me.name(*FAMILY)
+    me.plant(*played(2, 4))
+    expect(me(".whose .tag")).to_have_text([f"{name}?" for name in FAMILY])
+    expect(me(".whose .photo")).to_be_in_viewport(ratio=1)
+    me.tap("Same seats")
+    me.shows("Owl wins 48", "Wren 43", "Fox 40", "Elk 32")
+    assert me.taps == 1
+    expect(me(".games thead th")).to_have_text(["Game", "Owl", "Fox", "Elk", "Wren"])
+    expect(me(".games tfoot td")).to_have_text(["136", "126", "104", "83"])
+
+    first, me.taps = me.night, 0
+    me.page.clock.set_system_time(datetime.now() + timedelta(days=7))
+    me.page.reload()
+    expect(me(".dock")).to_contain_text("Start a new night")
+    me.plant(*played(3, 4))
+    for name in ("Wren", "Elk", "Owl"):  # in other seats
+        me.tap(name, within=".names")
+    me.shows("Fox wins 52", "Owl 47", "Wren 35", "Elk 11")
+    assert me.taps == 3 and me.night != first
+
+    me.settle()
+    me.tap(me.page.get_by_role("link", name="Your nights"))
+    expect(me(".records tbody tr").first.locator("> *")).to_have_text(
+        ["Owl", "3", "2", "61.0", "88"]
+    )
+    expect(me(".nights small")).to_have_text(["1 game · Won by Fox", "2 games · Won by Owl"])
+
+
+def test_everyones_totals_are_typed_on_one_keypad(phone):
+    me = phone(width=320, height=568)
+    me.tap("Totals")
+    for row, name in enumerate(FAMILY[:3]):
+        me(".totals input").nth(row).fill(name)
+    me.key_in(41, -3, 41)
+    expect(me.button("Save")).to_be_in_viewport(ratio=1)
+    me.tap("Save")
+    me.shows("Owl shares the win 41", "Elk shares the win 41", "Fox −3")
+
+    me.tap("Totals")
+    me.page.keyboard.type("7")
+    me.page.keyboard.press("ArrowDown")
+    me.page.keyboard.type("-12")
+    me.page.keyboard.press("Enter")
+    me.shows("Owl leads 7", "Fox −12")
+    expect(me(".lacking p")).to_have_text("Provisional. No score yet: Elk.")
+    me.tap("That is everyone")
+    me.shows("Owl wins 7", "Fox −12")
+
+
+def test_a_player_who_has_left_is_offered_and_names_and_games_can_be_changed(phone):
+    me = phone()
+    me.plant(QWIXX_73, QWIXX_76)
+    me.name("Owl")
+    me.tap("Menu", "Players")
+    me(".dialog input").fill("Fox")
+    me.tap("Save", "Fox", "Has left", "Close")
+    me.tap("Fox", within=".names")
+    me.shows("Fox wins 76", "Owl 73")
+    me.tap("Fox wins", "Fox", "Owl", "Done")
+    me.shows("Owl wins 76", "Fox 73")
+
+    me.tap("Next game", "Game 1", "Owl wins", "Move to another game", "Game 2")
+    me.settle()
+    me.tap("Done")
+    me.shows("Owl 76")
+    expect(me("h1")).to_contain_text("Game 2")
+
+
+def test_odd_names_keep_to_themselves(phone):
+    me = phone(width=320)
+    me.plant(QWIXX_73, QWIXX_76)
+    me.name("W" * 40, "<img src=x onerror=alert(1)>")
+    me.tap("Next game")
+    expect(me(".night h2")).to_have_text("<img src=x onerror=alert(1)> wins the night")
+    assert me.fits() and not me("img[src=x]").count()
+
+
+def test_the_result_is_shared_as_a_picture(phone):
+    me = phone()
+    me.plant(QWIXX_73, QWIXX_76)
+    me.tap("Share")
+    with me.page.expect_download() as download:
+        me.tap(me.page.get_by_role("link", name="Save"))
+    picture = Image.open(io.BytesIO(download.value.path().read_bytes())).convert("RGB")
+    assert picture.width == 1080 and picture.getpixel((540, 150)) == (0xFF, 0xCF, 0x40)
+    expect(me(".preview")).to_have_js_property("naturalWidth", 1080)
+
+
+def test_no_night_is_evicted_and_their_links_can_be_saved_and_brought_back(phone, server):
+    nights = [server.http.post("/api/nights", json={"players": ["A"]}).json() for _ in range(22)]
+    me = phone()
+    me.tap("Menu", "Open a link")
+    me("textarea").fill(" ".join(night["link"] for night in nights))
+    me.tap("Open")
+    me.page.reload()
+    expect(me(".nights small")).to_have_text([""] * 22)
+    me.tap("Menu", "Keep your nights")
+    saved = me("textarea").input_value().split()
+    assert {link.rpartition("/")[2] for link in saved} == {night["id"] for night in nights}
+
+
+def test_a_new_night_takes_an_idle_phone_along_and_a_deleted_one_is_forgotten(phone):
+    me = phone()
+    me.plant(QWIXX_73, QWIXX_76)
+    me.name("Owl", "Fox")
+    first, guest = me.night, phone(me.night)
+    guest.shows("Fox wins 76", "Owl 73")
+    me.tap("Menu", "This night", "New night, same players")
+    expect(guest(".welcome")).to_be_visible()
+    assert guest.night == me.night != first
+    me.tap("Menu", "This night", "Delete night", "Delete night")
+    expect(me(".nights .row")).to_have_count(1)
+    expect(guest("main")).to_contain_text("This night was not found")
