@@ -3,7 +3,6 @@
 from helpers import sample
 from phones import Phone
 from playwright.sync_api import expect
-from proxy import PASSWORD
 
 from models.generator.samples import QWIXX_73, QWIXX_76
 
@@ -58,6 +57,8 @@ def test_the_invite_link_is_copied_over_plain_http(phone):
 
 
 def test_a_german_phone_plays_through_a_proxy_with_a_password_and_a_path(public, browser):
+    from proxy import PASSWORD  # as a plugin, it must not be imported before pytest loads it
+
     login = dict(zip(("username", "password"), PASSWORD, strict=True))
     options = {"locale": "de-DE", "http_credentials": login, "ignore_https_errors": True}
     with browser.new_context(**options) as context:
