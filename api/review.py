@@ -29,10 +29,10 @@ from scanner.words import Language, catalogue, t
 
 from . import review_replies as replies
 from . import scoring
-from .app import STATIC
 from .connections import listen
 from .guard import Guard
 
+STATIC = Path(__file__).parent / "static"
 Json = dict[str, Any]
 ChangeId = Annotated[str | None, Header(alias="Idempotency-Key", min_length=16, max_length=64)]
 # To the page, 404 means that the review itself has ended.

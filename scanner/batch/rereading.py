@@ -29,7 +29,7 @@ def shows_the_same(old: Sequence[Result], new: Sequence[Result]) -> bool:
     read = [sheet for sheet in before if _as_read(sheet) and sheet.marks.played]
     now = [sheet for page in new for sheet in page.sheets if sheet.marks.played]
     if not read:
-        return not now
+        return bool(before) or not now  # what was entered by hand is from the paper itself
     return all(any(looks_like(each, sheet) for each in now) for sheet in read)
 
 

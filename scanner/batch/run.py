@@ -234,7 +234,7 @@ class _Run:
             outputs.write_standings(board)
             outputs.write_report(ranking, board)
             self._summary.remarks += board.verdict() if outputs.standings else ()
-        elif any(each.settings.stopped for each in evenings):
+        if not outputs.standings and any(each.settings.stopped for each in evenings):
             self._remark(stopped_warning())
 
     def _keep_copies(self) -> None:

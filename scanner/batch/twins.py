@@ -12,7 +12,7 @@ class Twins:
     def __init__(self, fingerprint: Callable[[ScoredSheet], Fingerprint] = Fingerprint.of) -> None:
         self._fingerprint = fingerprint
         self._repeats = Repeats[Twin]()
-        self._by_place: dict[tuple[str, int | None, int], tuple[Twin, bool]] = {}
+        self._by_place: dict[tuple[str, int | None, str], tuple[Twin, bool]] = {}
         self._twins: dict[int, Twin] = {}  # by the seat's number
 
     def find_in(self, page: Page) -> Page:
@@ -26,7 +26,7 @@ class Twins:
                 this, self._fingerprint(seat.sheet), game=seat.game, capture=page.seats[0].number
             )
             if result.digest:  # a typed total has no marks to know it by, but it has its photo
-                place = result.digest, result.page, index
+                place = result.digest, result.page, str((seat.sheet.at, seat.sheet.corners or index))
                 first, first_distinct = self._by_place.setdefault(place, (this, distinct))
                 if first != this and not (distinct and first_distinct):
                     twin = twin or first

@@ -100,7 +100,7 @@ export class Queue {
   /** Records that a person has been over this sheet, and goes on to the next that needs one. */
   async done() {
     const { entry, saver } = this;
-    if (!entry) return;
+    if (!entry || entry.newName) return; // that name would be dropped
     const pending = saver.waiting > 0;
     this.entry = null;
     await saver.idle();

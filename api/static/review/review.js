@@ -91,7 +91,7 @@ function ending(queue) {
     { class: "ending", tabindex: -1, "data-resume": true },
     h("h2", {}, open || standings.provisional ? t("Standings") : t("Everything is settled.")),
     verdict.map((line, i) => h("p", { class: i ? "hint" : "verdict" }, line)),
-    standings.players.length > 0 && standingsTable(standings),
+    standings.players.length > 0 && h("div", { class: "card" }, standingsTable(standings)),
     h("p", {}, t("For the standings and the report, run:")),
     h(
       "pre",
