@@ -3,9 +3,8 @@
 They are a piece of a sheet under something, a sliver of the blank pad, or no sheet's at all.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from itertools import islice
 
 import numpy as np
 
@@ -21,12 +20,15 @@ from .links import lattices, link
 from .locate import Peaks
 from .sighting import PRINT_MARGIN, Sighting, outline
 from .verify import Verdict
-from .vocabulary import COVERED, ILLEGIBLE, PRINTED, Mark
+from .vocabulary import COVERED, PRINTED, Mark
 
 CLEAR_HEAT = 0.4  # of a peak that must be accounted for
 FEWEST_CELLS = 3  # that make a piece
+IN_FULL_VIEW = 0.85  # with this share of its cells found, a grid is no sliver of a pad
+MOST_LATTICES = 40
 MOST_PIECES, MOST_CELLS = 6, 36  # that are read
 ONE_PIECE = 2.6  # in pitches: lattices that come this near to each other are of one sheet
+OWN_MARGIN = 0.8  # in pitches from a sheet's print: the arrows there can pass for cells
 BENEATH = 2.6  # in pitches from a sheet's print: cells as near may be those of its pad
 ROW_GAP = 1.3  # in pitches, on a piece's flat
 READABLE_PITCH = 30  # pixels
@@ -42,15 +44,44 @@ class Piece:
     corners: Floats  # in the full-size photo
 
 
-def left_over(peaks: Peaks, outlines: list[Floats]) -> list[Peaks]:
-    """Groups the clear, linked peaks that lie within none of the outlines. The largest is first."""
+def find_pieces(
+    photo: Photo, peaks: Peaks, sheets: list[Sighting], failed: list[Sighting]
+) -> list[Piece]:
+    """Lists what is in view beside the sheets. `failed` are unreadable grids, the best first."""
+    whole: list[Sighting] = []
+    for each in failed:
+        if _stands_alone(each, sheets, whole):
+            whole.append(each)
+    pieces = [Piece(each.verdict, each.corners) for each in whole]
+    if whole and not sheets:
+        return pieces  # the photo has to be taken again in any case
+    groups = _groups(left_over(peaks, sheets + whole))[:MOST_PIECES]
+    return pieces + [piece for group in groups if (piece := _piece(photo, group, sheets))]
+
+
+def left_over(peaks: Peaks, sightings: list[Sighting]) -> Peaks:
+    """Returns the clear peaks that lie on none of these sheets."""
     peaks = peaks[peaks.strength > CLEAR_HEAT]
-    for corners in outlines:
-        peaks = peaks[~ops.inside(corners, peaks.points)]
+    for each in sightings:
+        peaks = peaks[~ops.inside(each.outline(OWN_MARGIN), peaks.points)]
+    return peaks
+
+
+def _stands_alone(failed: Sighting, sheets: list[Sighting], whole: list[Sighting]) -> bool:
+    """Whether an unreadable grid is a sheet of its own. If not, its cells may still be a piece."""
+    cells = failed.in_photo(failed.boxes.cells)
+    if any(ops.inside(each.corners, cells).any() for each in sheets + whole):
+        return False
+    beside_sheet = any(ops.inside(each.outline(BENEATH), cells).any() for each in sheets)
+    return bool(not beside_sheet or failed.boxes.found.mean() > IN_FULL_VIEW)
+
+
+def _groups(peaks: Peaks) -> list[Peaks]:
+    """Groups the peaks that are linked or adjoin, and drops the lone ones. The largest is first."""
     if len(peaks) < FEWEST_CELLS:
         return []
     groups: list[list[int]] = []
-    for lattice in lattices(link(peaks), range(len(peaks))):
+    for lattice in lattices(link(peaks), range(len(peaks)))[:MOST_LATTICES]:
         members = list(lattice.values())
         if host := next((each for each in groups if _adjoin(peaks[each], peaks[members])), None):
             host += members
@@ -59,23 +90,23 @@ def left_over(peaks: Peaks, outlines: list[Floats]) -> list[Peaks]:
     return [peaks[sorted(each)] for each in groups if len(each) >= FEWEST_CELLS]
 
 
-def find_pieces(photo: Photo, groups: list[Peaks], sheets: list[Sighting]) -> Iterator[Piece]:
-    """Yields the groups that are a sheet's cells, unless they are blank and under another sheet."""
-    mirrored = any(each.fit.mirrored for each in sheets)
-    for group in groups[:MOST_PIECES]:
-        to_photo = _frame(group, mirrored)
-        points = project(np.linalg.inv(to_photo), group.points)
-        side = USUAL_SIZE * PITCH
-        boxes = {f"piece:{i}": Box(x, y, side, side) for i, (x, y) in enumerate(points.tolist())}
-        flat = _flat(photo, to_photo, points)
-        read = dict(list(boxes.items())[:MOST_CELLS])
-        qwinto = group.kinds[:, Kind.CIRCLE : Kind.PENALTY].sum() > group.strength.sum() / 2
-        cells, inked = _circles(flat, read, group) if qwinto else _numerals(flat, read)
-        beneath = any(ops.inside(each.outline(BENEATH), group.points).any() for each in sheets)
-        if cells.sum() >= FEWEST_CELLS and ((cells & inked).any() or not beneath):
-            corners = outline(boxes, to_photo, PRINT_MARGIN)
-            cut = ((corners < 0) | (corners > (photo.width, photo.height))).any()
-            yield Piece(Verdict.CUT_OFF if cut else Verdict.UNCLEAR, corners)
+def _piece(photo: Photo, group: Peaks, sheets: list[Sighting]) -> Piece | None:
+    """Reads a group's cells. It is no piece if they are none, or are blank and beneath a sheet."""
+    to_photo = _frame(group, mirrored=any(each.fit.mirrored for each in sheets))
+    points, side = project(np.linalg.inv(to_photo), group.points), USUAL_SIZE * PITCH
+    boxes = {f"piece:{i}": Box(x, y, side, side) for i, (x, y) in enumerate(points.tolist())}
+    flat, clearest = _flat(photo, to_photo, points), dict(islice(boxes.items(), MOST_CELLS))
+    shapes = group.kinds[:, Kind.CIRCLE : Kind.PENALTY].sum(axis=1)
+    if shapes.sum() > group.strength.sum() / 2:
+        cells, inked = shapes[:MOST_CELLS] > SHAPE_HEAT, _written_in(flat, clearest)
+    else:
+        cells, inked = _numerals(flat, clearest)
+    beneath = any(ops.inside(each.outline(BENEATH), group.points).any() for each in sheets)
+    if cells.sum() < FEWEST_CELLS or (beneath and not (cells & inked).any()):
+        return None
+    corners = outline(boxes, to_photo, PRINT_MARGIN)
+    cut = ((corners < 0) | (corners > (photo.width, photo.height))).any()
+    return Piece(Verdict.CUT_OFF if cut else Verdict.UNCLEAR, corners)
 
 
 def _adjoin(one: Peaks, other: Peaks) -> bool:
@@ -124,9 +155,8 @@ def _numerals(flat: Image, boxes: dict[str, Box]) -> tuple[Floats, Floats]:
     return best
 
 
-def _circles(flat: Image, boxes: dict[str, Box], group: Peaks) -> tuple[Floats, Floats]:
-    """The same for Qwinto. A number is ink whichever way up it is."""
-    shapes = group.kinds[: len(boxes), Kind.CIRCLE : Kind.PENALTY].sum(axis=1) > SHAPE_HEAT
+def _written_in(flat: Image, boxes: dict[str, Box]) -> Floats:
+    """(boxes,): which cells of Qwinto have ink. A number is ink whichever way up it is."""
     texts = read_numbers(flat, boxes).values()
     bare = np.array([sum(each.get(text, 0) for text in ("", "-", COVERED)) for each in texts])
-    return shapes, 1 - bare > SURE
+    return np.asarray(1 - bare > SURE)

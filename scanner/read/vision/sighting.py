@@ -41,6 +41,11 @@ class Sighting:
     def fit(self) -> Fit:
         return Fit(self.layout, self.to_photo @ TO_FLAT)
 
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """Sorts the better of two readings first."""
+        return self.verdict.value, self.fit.mirrored
+
     def outline(self, margin: float) -> Floats:
         """The four corners in the photo that lie so many pitches outside the cells and boxes."""
         return outline(self.boxes.all, self.to_photo, margin, self.warp)

@@ -19,6 +19,7 @@ FOUND_IN_FRAME, FOUND_OF_ALL = 0.55, 0.33  # with fewer found, it is no sheet
 IN_FRAME = 0.7  # with fewer in the photo, it is not read
 WHOLE = 0.95  # with fewer in the photo, strange print may just be a grid that is fitted askew
 FOUND_UNKNOWN = 0.88  # with fewer found, strange numerals may be a form's and not a variant's
+FOUND_ROWS = 0.8  # with fewer of Qwixx's found, strange numerals mean a grid that is a row out
 FOUND_SHAPES = 0.65  # with fewer of Qwinto's found, it is too unclear to read
 CONTRADICTING, AGREEING = 1 / 4, 1 / 2  # numerals: too many for this variant; too few to be sure
 # Chances of a cell's numeral.
@@ -87,7 +88,7 @@ def verify(
         verdict = Verdict.CUT_OFF
     elif verdict is Verdict.UNSUPPORTED and found.mean() < FOUND_UNKNOWN:
         verdict = Verdict.UNCLEAR
-    elif verdict is Verdict.UNFAMILIAR and marks.keys() & boxes.cells and found.mean() < 0.8:
+    elif verdict is Verdict.UNFAMILIAR and layout.game == "qwixx" and found.mean() < FOUND_ROWS:
         verdict = Verdict.UNCLEAR
     elif verdict is Verdict.UNCLEAR and found.mean() > WHOLE and is_strange(marks):
         verdict = Verdict.UNSUPPORTED
