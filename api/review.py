@@ -39,7 +39,7 @@ ChangeId = Annotated[str | None, Header(alias="Idempotency-Key", min_length=16, 
 _STATUSES: dict[type, int] = {NotFound: 409, Conflict: 409, UsageError: 422}
 
 
-class Correction(Shape):
+class ItemChange(Shape):
     """One of these, for the entry as it was at `version`."""
 
     version: int
@@ -154,7 +154,7 @@ def _changes(review: Review, pool: Pool, turn: "threading.Lock") -> APIRouter:
             return reply(number if number in proposed else next(iter(proposed), number))
 
     @router.put("/entries/{number}")
-    def change(number: int, asked: Correction, id: ChangeId = None) -> JSONResponse:
+    def change(number: int, asked: ItemChange, id: ChangeId = None) -> JSONResponse:
         return commit(number, asked.version, id, lambda: _proposed(review, number, asked))
 
     @router.post("/entries")
@@ -182,7 +182,7 @@ def _changes(review: Review, pool: Pool, turn: "threading.Lock") -> APIRouter:
     return router
 
 
-def _proposed(review: Review, number: int, asked: Correction) -> Items:
+def _proposed(review: Review, number: int, asked: ItemChange) -> Items:
     if asked.distinct:
         return review.told_apart(number)
     if asked.split:

@@ -1,4 +1,8 @@
-"""How `rollscan score` scales with workers and with photos: python -m benchmarks.batch"""
+"""How `rollscan score` scales with workers and with photos: python -m benchmarks.batch
+
+Ten photos are read over and over, so all but ten sheets are flagged as repeats. `review` has the
+cost of comparing sheets that all differ.
+"""
 
 import subprocess
 import sys

@@ -7,12 +7,12 @@ from typing import Self
 
 from scanner.night.repeats import Fingerprint
 from scanner.output.leaderboard import Leaderboard
-from scanner.output.steps import Page, RankedGame, Seat
+from scanner.output.steps import Page, RankedGame, SeatedSheet
 from scanner.result import Result, ScoredSheet
 from scanner.words import speaking
 
 from .evening import Evening, Settings
-from .games import Ranking
+from .games import RankedSteps
 from .items import Item, gathered, items_of
 from .season import leaderboard
 from .twins import Twins
@@ -29,7 +29,7 @@ class Edition:
         self._fingerprints: dict[int, tuple[ScoredSheet, Fingerprint]] = {}
         self._known = earlier._fingerprints if earlier else {}
         self._texts: dict[int, tuple[Result, str]] = dict(earlier._texts) if earlier else {}
-        self.steps = list(Ranking(self.evenings, Twins(self._fingerprint)))
+        self.steps = list(RankedSteps(self.evenings, Twins(self._fingerprint)))
         self.games = [step for step in self.steps if isinstance(step, RankedGame)]
         self.items: Mapping[int, Item] = earlier.items if earlier else self._first_items()
 
@@ -60,7 +60,7 @@ class Edition:
     def settings_of(self, item: Item) -> Settings:
         return self._settings[item.line]
 
-    def seats(self) -> dict[int, Seat]:
+    def seats(self) -> dict[int, SeatedSheet]:
         """Returns each item's seat. One that is left out has none."""
         seats = (seat for step in self.steps if isinstance(step, Page) for seat in step.seats)
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from scanner.night.names import name_key
 from scanner.night.outcome import Outcome, Score
-from scanner.output.steps import Page, RankedGame, Seat, Step
+from scanner.output.steps import Page, RankedGame, SeatedSheet, Step
 from scanner.output.text import page_name, printable, sheet_name
 from scanner.result import Result, ScoredSheet
 from scanner.words import capitalised, speaking, t
@@ -55,7 +55,7 @@ class _Foresight:
         return found
 
 
-class Ranking:
+class RankedSteps:
     """The steps of finished evenings, which can be gone through again and again."""
 
     def __init__(self, evenings: Sequence[Evening], twins: Twins | None = None) -> None:
@@ -97,11 +97,13 @@ def _seated_with_homes(
             homes.append(_game_of(result, last, game_per))
             game = str(sheet.own.get("moved_to") or homes[-1])
             light = replace(sheet, picture=None) if sheet.picture else sheet  # a game may be long
-            seats.append(Seat(next(numbers), game, prefix + sheet_name(result, index), light))
+            where = prefix + sheet_name(result, index)
+            seats.append(SeatedSheet(next(numbers), game, where, light))
         for problem in result.problems:
             last, turn = turn, turn + 1
             homes.append(_game_of(result, last, game_per))
-            seats.append(Seat(next(numbers), homes[-1], prefix + page_name(result), None, problem))
+            where = prefix + page_name(result)
+            seats.append(SeatedSheet(next(numbers), homes[-1], where, problem=problem))
         yield Page(result, seats), homes
 
 
@@ -135,7 +137,7 @@ class _Games:
         parents = [_FOLDERS.split(name)[:-1] for name in known.names]
         self._shared_folders = len(os.path.commonprefix(parents))
         self._on_own_line = settings.game_per == "photo" and not self._moves
-        self._open: dict[str, list[Seat]] = {}
+        self._open: dict[str, list[SeatedSheet]] = {}
         self._notes: dict[str, Mapping[str, Any]] = {}  # a user's keys on earlier closing lines
 
     def steps(self, pages: Iterable[Page]) -> Iterator[Step]:
@@ -200,7 +202,7 @@ class _Games:
                 may_shift=may_shift,
             )
 
-    def _short_of(self, name: str, seats: list[Seat], scores: list[Score]) -> int | None:
+    def _short_of(self, name: str, seats: list[SeatedSheet], scores: list[Score]) -> int | None:
         """Returns how many sheets a short game should have, unless a person has made it so."""
         wanted = self._settings.game_per
         sheets = [seat.sheet for seat in seats if seat.sheet]
@@ -223,7 +225,7 @@ class _Games:
         return capitalised(" · ".join(parts)) or t("All sheets")
 
 
-def _score(seat: Seat) -> Score:
+def _score(seat: SeatedSheet) -> Score:
     player = name_key(seat.player or "") or None
     if not seat.sheet:
         return Score.unread()

@@ -56,7 +56,7 @@ def items_of(result: Result, line: int = 0) -> Iterator[Item]:
     """Yields the page's sheets, then its problems, then what was left out of it."""
     if result.page is None:
         return
-    bare = Result(result.source, result.page, result.pages)
+    bare = Result(result.source, result.page, result.pages, digest=result.digest)
     parts = [replace(bare, sheets=[sheet]) for sheet in result.sheets]
     if not result.blank:
         error = None if result.sheets else result.error

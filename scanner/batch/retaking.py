@@ -31,7 +31,7 @@ def retaken(item: Item, read: Result, photo: bytes, media_type: str, results: Pa
     with replacing(file) as copy:
         copy.buffer.write(photo)
     retake = {"source": f"{folder.name}/{file.name}", "corners": new.corners}
-    item = item.corrected(replace(sheet, player=old and old.player)).with_keys(
+    item = item.corrected(replace(sheet, player=old.player if old else None)).with_keys(
         retake={**retake, "reading": reading_of(reading)}
     )
     return replace(item, left_out=False)

@@ -10,7 +10,7 @@ from pathlib import Path
 from scanner.errors import Conflict, NotFound
 from scanner.night.journal import Change, Journal, MemoryLog, applied, edits_between
 from scanner.night.names import name_key, tidy
-from scanner.output.steps import RankedGame, Seat
+from scanner.output.steps import RankedGame, SeatedSheet
 from scanner.output.text import printable
 from scanner.result import ScoredSheet
 from scanner.words import Phrase
@@ -168,5 +168,5 @@ def known(name: str, names: Iterable[str]) -> str | None:
     return next((each for each in names if name_key(each) == key), None)
 
 
-def _kind_of(seat: Seat) -> str | None:
+def _kind_of(seat: SeatedSheet) -> str | None:
     return seat.sheet.marks.game if seat.sheet and seat.sheet.marks.played else None

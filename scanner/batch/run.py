@@ -23,7 +23,7 @@ from scanner.words import t
 
 from .evening import Evening, Settings
 from .files import Listing, holds_results
-from .games import Ranking, folder_by_folder, streamed
+from .games import RankedSteps, folder_by_folder, streamed
 from .outputs import Outputs
 from .photos import read_files
 from .players import named_after_files, read_players, spelled_as_listed
@@ -223,7 +223,7 @@ class _Run:
         return replace(evening, results=spool)
 
     def _publish(self, evenings: list[Evening], write_results: bool = True) -> None:
-        outputs, ranking = self._outputs, Ranking(evenings)
+        outputs, ranking = self._outputs, RankedSteps(evenings)
         self._keep_copies()
         with outputs.final_writer() if write_results else nullcontext(lambda _: None) as write:
             for step in ranking:

@@ -9,22 +9,27 @@ from pathlib import Path
 from scanner.options import Options
 from scanner.result import Result
 
+from .photos import digest_of
 from .pool import Pool, Task
 
 
-def find_photo(source: str, results: Path) -> str | None:
-    """Returns where the photo was, or where it is if it has moved along with the results."""
+def find_photo(source: str, digest: str | None, results: Path) -> str | None:
+    """Returns where the photo was, or where it is if it has moved along with the results.
+
+    A file of that name with another content is not the photo.
+    """
     folder, parts = results.resolve().parent, re.split(r"[\\/]", source)
     near = [folder, *folder.parents[:2]]
     places = [os.path.join(folder, source), source]
     places += [os.path.join(base, *parts[i:]) for i in range(len(parts)) for base in near]
-    return next(filter(os.path.isfile, places), None)
+    found = filter(os.path.isfile, dict.fromkeys(places))
+    return next((file for file in found if not digest or digest_of(file) == digest), None)
 
 
 def picture_task(result: Result, results: Path) -> Task | None:
     if result.page is None or result.blank:
         return None
-    photo = find_photo(result.source, results)
+    photo = find_photo(result.source, result.digest, results)
     return Task(photo, result.source, result.page, stored=result) if photo else None
 
 

@@ -4,22 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from scanner.output.steps import RankedGame, Seat
+from scanner.output.steps import RankedGame, SeatedSheet
 
 from .games import is_begun
 
 ToDo = Literal["question", "unread", "repeat", "mixed", "twice", "short", "name"]
 
 
-def to_do(game: RankedGame) -> dict[Seat, ToDo]:
+def to_do(game: RankedGame) -> dict[SeatedSheet, ToDo]:
     """Returns the first thing to do for each seat that has one."""
-    found: dict[Seat, ToDo] = {}
+    found: dict[SeatedSheet, ToDo] = {}
     for seat, task in _all_to_do(game):
         found.setdefault(seat, task)
     return found
 
 
-def _all_to_do(game: RankedGame) -> Iterator[tuple[Seat, ToDo]]:
+def _all_to_do(game: RankedGame) -> Iterator[tuple[SeatedSheet, ToDo]]:
     scores = dict(zip(game.seats, game.outcome.scores, strict=True))
     for seat, score in scores.items():
         if not seat.sheet or is_begun(seat.sheet):

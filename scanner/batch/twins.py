@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from scanner.night.repeats import Fingerprint, Repeats
-from scanner.output.steps import Page, Seat, Twin
+from scanner.output.steps import Page, SeatedSheet, Twin
 from scanner.result import ScoredSheet
 
 
@@ -26,7 +26,11 @@ class Twins:
                 this, self._fingerprint(seat.sheet), game=seat.game, capture=page.seats[0].number
             )
             if result.digest:  # a typed total has no marks to know it by, but it has its photo
-                place = result.digest, result.page, str((seat.sheet.at, seat.sheet.corners or index))
+                place = (
+                    result.digest,
+                    result.page,
+                    str((seat.sheet.at, seat.sheet.corners or index)),
+                )
                 first, first_distinct = self._by_place.setdefault(place, (this, distinct))
                 if first != this and not (distinct and first_distinct):
                     twin = twin or first
@@ -35,7 +39,7 @@ class Twins:
                 self._twins.setdefault(twin.number, this)
         return replace(page, seats=[self.marked(seat) for seat in page.seats])
 
-    def marked(self, seat: Seat) -> Seat:
+    def marked(self, seat: SeatedSheet) -> SeatedSheet:
         """Returns the seat with its twin, if one has been found."""
         twin = self._twins.get(seat.number)
         return replace(seat, twin=twin) if twin else seat

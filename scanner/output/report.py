@@ -18,7 +18,7 @@ from scanner.words import listed, spoken, t, tn
 
 from .hints import hinted
 from .leaderboard import Leaderboard
-from .steps import Page, RankedGame, Seat, Step
+from .steps import Page, RankedGame, SeatedSheet, Step
 from .text import printable, who_won
 from .writing import naming_errors, replacing
 
@@ -60,7 +60,7 @@ class _Report:
 
     def __init__(self, *spools: IO[bytes]) -> None:
         self._pictures, self._games, self._single, self._failed = spools
-        self._waiting: dict[Seat, tuple[int, int]] = {}  # each picture's start and length
+        self._waiting: dict[SeatedSheet, tuple[int, int]] = {}  # each picture's start and length
         self._attention: list[str] = []
         self._breaches: dict[str, list[str]] = {}  # the games that each was found in
         self._caveat = False
@@ -102,7 +102,7 @@ class _Report:
         self._games.writelines(self._card(seat, names[seat], places.get(seat)) for seat in order)
         self._games.write(b"</div></section>\n")
 
-    def _card(self, seat: Seat, name: str, place: int | None = None) -> bytes:
+    def _card(self, seat: SeatedSheet, name: str, place: int | None = None) -> bytes:
         assert seat.sheet
         start, length = self._waiting.pop(seat)
         self._pictures.seek(start)
@@ -176,7 +176,7 @@ def _row(board: Leaderboard, row: Standing, sums: Iterable[str]) -> str:
     return f"<tr{' class=winner' * won}>{''.join(cells)}</tr>"
 
 
-def _about(seat: Seat, sheet: ScoredSheet, briefly: bool = False) -> str:
+def _about(seat: SeatedSheet, sheet: ScoredSheet, briefly: bool = False) -> str:
     text = _small(f"{game_name(sheet.marks.game, sheet.marks.variant)} · {seat.where}")
     if seat.twin_warning:
         text += _line("review", name_of("review"), seat.twin_warning)

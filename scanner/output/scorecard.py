@@ -16,7 +16,7 @@ from scanner.rules.sheet import Sheet
 from scanner.words import listed, t, tn
 
 from .hints import hinted, worth_telling
-from .steps import Page, RankedGame, Seat, Step
+from .steps import Page, RankedGame, SeatedSheet, Step
 from .text import printable, who_won
 
 STATUS_STYLES = {"ok": "green", "note": "dim", "review": "yellow", "impossible": "red"}
@@ -47,7 +47,7 @@ def _page(page: Page) -> Iterator[Text]:
             yield Text.assemble((seat.where, "bold"), "  ", (label, "red"), message)
 
 
-def _scorecard(seat: Seat, sheet: ScoredSheet) -> Iterator[Text]:
+def _scorecard(seat: SeatedSheet, sheet: ScoredSheet) -> Iterator[Text]:
     marks, name = sheet.marks, f"{seat.name}: {seat.where}" if seat.player else seat.where
     status = (name_of(sheet.status), f"bold {STATUS_STYLES[sheet.status]}")
     yield Text.assemble((name, "bold"), f"  {game_name(marks.game, marks.variant)}  ", status)

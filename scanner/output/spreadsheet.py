@@ -11,7 +11,7 @@ from scanner.rules import QwintoSheet
 from scanner.rules.finding_words import table_caveat
 
 from .hints import hinted, worth_telling
-from .steps import Page, RankedGame, Seat, Step, Writer
+from .steps import Page, RankedGame, SeatedSheet, Step, Writer
 from .text import inert
 
 COLUMNS = (
@@ -37,8 +37,8 @@ def row_writer(file: IO[str], columns: Sequence[str], delimiter: str) -> Callabl
 def sheet_writer(file: IO[str], delimiter: str) -> Iterator[Writer]:
     """Writes the rows in input order, each held back until its game's winner is known."""
     write_row = row_writer(file, COLUMNS, delimiter)
-    waiting: deque[tuple[Seat, Row]] = deque()
-    undecided: dict[Seat, Row] = {}
+    waiting: deque[tuple[SeatedSheet, Row]] = deque()
+    undecided: dict[SeatedSheet, Row] = {}
 
     def write(step: Step) -> None:
         if isinstance(step, Page):
@@ -57,7 +57,7 @@ def sheet_writer(file: IO[str], delimiter: str) -> Iterator[Writer]:
             write_row(row)
 
 
-def _rows(page: Page) -> Iterator[tuple[Seat, Row]]:
+def _rows(page: Page) -> Iterator[tuple[SeatedSheet, Row]]:
     for number, seat in enumerate(page.told, 1):
         row: Row = {"source": page.result.source, "page": page.result.page, "game_name": seat.game}
         if seat.sheet:
@@ -88,7 +88,7 @@ def _cells(sheet: ScoredSheet) -> Row:
     }
 
 
-def _add_outcome(rows: dict[Seat, Row], game: RankedGame) -> None:
+def _add_outcome(rows: dict[SeatedSheet, Row], game: RankedGame) -> None:
     places, outcome = game.places, game.outcome
     for seat, row in rows.items():
         row |= {"game_name": game.label, "place": places.get(seat)}

@@ -21,7 +21,7 @@ class Twin(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Seat:
+class SeatedSheet:
     """One player's part in a game: a sheet, or the problem that stands where one should be."""
 
     number: int  # counted through the whole run
@@ -49,10 +49,10 @@ class Seat:
 @dataclass(frozen=True)
 class Page:
     result: Result  # as its line in a results file has it
-    seats: Sequence[Seat]  # its sheets in order, and then its problems
+    seats: Sequence[SeatedSheet]  # its sheets in order, and then its problems
 
     @property
-    def told(self) -> Sequence[Seat]:
+    def told(self) -> Sequence[SeatedSheet]:
         """The seats to report. A failed page is told once, however many sheets it showed."""
         failed = self.result.error and not self.result.sheets
         return self.seats[:1] if failed else self.seats
@@ -65,7 +65,7 @@ class RankedGame:
     name: str  # as results have it; empty if the whole run is one game
     evening: str  # empty unless there are several
     heading: str  # short, and without a path
-    seats: Sequence[Seat]
+    seats: Sequence[SeatedSheet]
     outcome: Outcome
     closing: Result | None  # the line that carries the table, unless the photo's own does
     stopped: bool = False  # the run ended before it had read everything
@@ -80,7 +80,7 @@ class RankedGame:
         return printable(self.label) or t("All sheets")
 
     @property
-    def places(self) -> dict[Seat, int]:
+    def places(self) -> dict[SeatedSheet, int]:
         """Each ranked seat's place, best first. A lone sheet has none."""
         places = self.outcome.places
         return {self.seats[i]: place for i, place in places.items()} if len(places) > 1 else {}

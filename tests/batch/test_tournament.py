@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 
 from scanner import scan
 from scanner.batch.evening import Evening, Settings
-from scanner.batch.games import Ranking
+from scanner.batch.games import RankedSteps
 from scanner.batch.players import named_after_files
 from scanner.errors import PageError
 from scanner.output.console import Summary
@@ -43,7 +43,7 @@ def stack(*pages):
 
 
 def in_games(results, game_per):
-    return Ranking([Evening(Settings(game_per=game_per), list(results))])
+    return RankedSteps([Evening(Settings(game_per=game_per), list(results))])
 
 
 def games_of(ranking):
@@ -113,7 +113,8 @@ def test_a_corrected_report_has_its_pictures_even_after_the_folder_has_moved(eve
     results = moved / "results.jsonl"
     text = results.read_text().replace('"source": "photos', '"source": "/gone/evening/photos')
     results.write_text(text.replace("[11, 9, 6]", "[11, 9, 6, 3]", 1))
-    shutil.copy(sample("qwixx-big-points"), moved / "photos/two/anna.jpg")  # not the one scored
+    with (moved / "photos/two/anna.jpg").open("ab") as replaced:
+        replaced.write(b"\0")
     rollscan("score", results, "--report", tmp_path / "report.html")
     standings, games, attention = (
         (tmp_path / "report.html").read_text(encoding="utf-8").split("<h2>")[1:]
