@@ -1,19 +1,21 @@
-"""Flattens curled and creased paper, which no homography can."""
+"""Straightens a flat whose cells are out of line: by a better fit, or as curled paper."""
 
 from collections.abc import Callable
+from itertools import islice
 
 import numpy as np
 
 from scanner.geometry.arrays import Floats, Image
-from scanner.geometry.layouts import Layout
 from scanner.read.seam import ops
 
 from .boxes import Survey, own_heat
-from .deskew import OUTSIDE, PITCH
-from .lattice import linked_cells
+from .deskew import OUTSIDE, PITCH, TO_FLAT
+from .lattice import Fit, fit_grids, linked_cells
 
 BENT = 0.28 * PITCH  # cells this far out of line may have neighbours too far out to be found
+MOST_BENT = 1.5 * PITCH
 FEWEST_BENT = 3
+PARTLY_FOUND = 0.3  # the share of the cells from which a new fit is worth seeking
 FOUND = 0.5  # the share of the cells that it takes to pin a spline down
 ANCHORED = 0.25  # and the share of those that must be where the homography put them
 ROUNDS = 2  # each finds cells a little farther out along the curl
@@ -22,22 +24,32 @@ MESH = 16  # pixels between the points at which the spline is worked out
 Warp = Callable[[Floats], Floats]  # (n, 2) points in the flattened picture, to those in the flat
 
 
-def flattened(flat: Image, layout: Layout) -> tuple[Survey, Warp]:
-    """Surveys the flat, after moving its cells into line if they are far out of it."""
-    survey = Survey(flat, layout)
-    straight = survey.expected
+def refitted(survey: Survey) -> Fit | None:
+    """Fits the grid again on its flat, which puts right one that is askew or a column out."""
+    astray = _astray(survey)
+    if astray.sum() < FEWEST_BENT or survey.found.mean() < PARTLY_FOUND:
+        return None
+    for grid in islice(fit_grids(survey.peaks), 1):
+        before = Fit(survey.layout, TO_FLAT)
+        same_sheet = before.contains(grid.fit.points).mean() > FOUND
+        if same_sheet and grid.support > (~astray).mean() and not grid.fit.repeats(before):
+            return grid.fit
+    return None
+
+
+def flattened(survey: Survey) -> tuple[Survey, Warp]:
+    """Moves the flat's cells into line if they are far out of it, and surveys it again."""
+    flat, layout, straight = survey.flat, survey.layout, survey.expected
     warp: Warp = np.asarray
     for _ in range(ROUNDS):
-        seen = np.array(list(survey.cells.values()))[:, :2]
-        astray = (np.linalg.norm(seen - straight, axis=1) > BENT) | ~survey.found
-        if survey.found.mean() < FOUND or astray.sum() < FEWEST_BENT:
+        if survey.found.mean() < FOUND or _astray(survey).sum() < FEWEST_BENT:
             break
         linked = linked_cells(survey.peaks, layout)
         places, seen = straight[list(linked)], survey.peaks.points[list(linked.values())]
-        bent = np.linalg.norm(seen - places, axis=1) > BENT
-        if len(linked) < FOUND * len(straight) or bent.sum() < FEWEST_BENT:
+        misses = np.linalg.norm(seen - places, axis=1)
+        if len(linked) < FOUND * len(straight) or (misses > BENT).sum() < FEWEST_BENT:
             break
-        if (~bent).mean() < ANCHORED:
+        if (misses <= BENT).mean() < ANCHORED or misses.max() > MOST_BENT:
             break  # the lattice is another sheet's, or a row or column out
         if not (spline := ops.spline(places, warp(seen))):
             break
@@ -46,6 +58,12 @@ def flattened(flat: Image, layout: Layout) -> tuple[Survey, Warp]:
             break  # a wrong link has torn the sheet
         survey, warp = again, spline
     return survey, warp
+
+
+def _astray(survey: Survey) -> Floats:
+    """(cells,): which were not found, or are far out of line."""
+    seen = np.array(list(survey.cells.values()))[:, :2]
+    return np.asarray((np.linalg.norm(seen - survey.expected, axis=1) > BENT) | ~survey.found)
 
 
 def _heat(survey: Survey) -> float:

@@ -53,7 +53,7 @@ def find_pieces(
         if _stands_alone(each, sheets, whole):
             whole.append(each)
     pieces = [Piece(each.verdict, each.corners) for each in whole]
-    if whole and not sheets:
+    if not sheets:
         return pieces  # the photo has to be taken again in any case
     groups = _groups(left_over(peaks, sheets + whole))[:MOST_PIECES]
     return pieces + [piece for group in groups if (piece := _piece(photo, group, sheets))]

@@ -12,7 +12,7 @@ from scanner.geometry.photo import Box
 
 from .boxes import Boxes, Survey
 from .classify import MarkReading, Texts, read_marks, read_numbers
-from .curl import Warp, flattened
+from .curl import Warp, flattened, refitted
 from .deskew import PITCH, TO_FLAT, deskew
 from .lattice import Fit
 from .verify import Verdict, rule_out, verify
@@ -20,6 +20,7 @@ from .vocabulary import around_grid
 
 PRINT_MARGIN = 0.3  # in pitches, from the outermost boxes to a sheet's corners
 CORE = 0.3  # of a box's size, either way from its centre: the part that must be in the photo
+_FROM_FLAT = np.linalg.inv(TO_FLAT)
 _CORE_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * CORE
 
 
@@ -57,8 +58,12 @@ class Sighting:
 
 def examine(image: Image, fit: Fit, zoom: float) -> Sighting:
     """Deskews and reads the sheet that `fit` proposes. `image` is the photo at `zoom`."""
-    layout, to_photo = fit.layout, fit.to_photo @ np.linalg.inv(TO_FLAT)
-    survey, warp = flattened(deskew(image, zooming(zoom) @ fit.to_photo, layout), layout)
+    survey = _survey(image, fit, zoom)
+    if better := refitted(survey):
+        fit = Fit(better.layout, fit.to_photo @ _FROM_FLAT @ better.to_photo)
+        survey = _survey(image, fit, zoom)
+    survey, warp = flattened(survey)
+    layout, to_photo = fit.layout, fit.to_photo @ _FROM_FLAT
     flat, to_image = survey.flat, zooming(zoom) @ to_photo
 
     marks: dict[str, MarkReading] = {}
@@ -97,6 +102,10 @@ def outline(
     right, bottom = (centres + places[:, 2:] / 2).max(axis=0) + margin * PITCH
     points = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
     return project(to_photo, points).astype(np.float32)
+
+
+def _survey(image: Image, fit: Fit, zoom: float) -> Survey:
+    return Survey(deskew(image, zooming(zoom) @ fit.to_photo, fit.layout), fit.layout)
 
 
 def _in_frame(boxes: Mapping[str, Box], to_image: Floats, image: Image) -> Floats:

@@ -84,11 +84,10 @@ def verify(
             layout = layout_of(layout.game, pad.variant, pad.zigzag)
     else:
         verdict = _check_shapes(layout, boxes, found, in_frame)
+    fewest = {Verdict.UNSUPPORTED: FOUND_UNKNOWN, Verdict.UNFAMILIAR: FOUND_ROWS}.get(verdict, 0)
     if verdict is Verdict.UNSUPPORTED and in_frame.mean() < WHOLE:
         verdict = Verdict.CUT_OFF
-    elif verdict is Verdict.UNSUPPORTED and found.mean() < FOUND_UNKNOWN:
-        verdict = Verdict.UNCLEAR
-    elif verdict is Verdict.UNFAMILIAR and layout.game == "qwixx" and found.mean() < FOUND_ROWS:
+    elif layout.game == "qwixx" and found.mean() < fewest:
         verdict = Verdict.UNCLEAR
     elif verdict is Verdict.UNCLEAR and found.mean() > WHOLE and is_strange(marks):
         verdict = Verdict.UNSUPPORTED
