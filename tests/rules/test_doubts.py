@@ -67,3 +67,7 @@ def test_one_answer_settles_a_habit_and_a_sheet_in_question_is_not_called_unplay
     assert severities(blank, lines) == [("lines", "review")]
     counted = answered(blank, lines, True)
     assert (counted.total, what_stands(counted, lines)) == (4, None)
+
+
+def test_a_rival_that_would_only_make_a_breach_is_no_question():
+    assert severities(SHEET, unclear(SHEET, "orange:4", 5, 0.4)) == [("unclear", "note")]

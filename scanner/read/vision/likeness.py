@@ -21,9 +21,11 @@ SIDE = 20  # pixels: coarse enough to average noise away. The cell is the middle
 DARKEST = 8  # added to each byte, as black has no hue but noise
 SPOT = 10  # pixels: about the smallest mark, and more than a dot from counting
 BARE = 0.15  # the share of a cell's middle that even the boldest numeral leaves bare
+# What shows in the rest of a cell's surround is light or print: a shadow's edge may just clip it.
+SURROUND = (0.94, 0.6)  # quantiles, for shade and for hue
 FEWEST = 3  # cells that can show what a row looks like, or how heavily a player marks
 # A cell stands out when its difference, in shade or in hue, is above each of these three.
-LEAST = np.array([0.1, 0.045])  # in log brightness, and in shares of red, green and blue
+LEAST = np.array([0.13, 0.045])  # in log brightness, and in shares of red, green and blue
 OVER_NOISE = 4  # times that of the plainest quarter of the empty cells
 OF_MARKS = 0.6  # times that of the player's marks: ghosts and ink from the back are fainter
 
@@ -63,16 +65,16 @@ def _differences(crops: Image, empty: Floats, printed: bool) -> Floats:
     colours = crops.astype(np.float32) + DARKEST
     light = colours @ np.ones((3, 1), np.float32)
     measures = []
-    for values in (np.log(light), colours / light):
+    for values, share in zip((np.log(light), colours / light), SURROUND, strict=True):
         inside, around = _beyond_the_print(values, empty, printed)
         # A shadow or a glare does not stop at the cell's edge.
         spot = np.sort(inside, axis=1)[:, -SPOT:].mean(axis=1)
-        measures.append(np.maximum(spot - _quantile(around, 0.85, axis=1), 0))
+        measures.append(np.maximum(spot - _quantile(around, share, axis=1), 0))
     return np.stack(measures, axis=1)
 
 
 def _beyond_the_print(cells: Floats, empty: Floats, printed: bool) -> tuple[Floats, Floats]:
-    """Returns what the print does not explain, inside each cell and around it.
+    """Returns what the print does not explain inside each cell, and how its surround differs.
 
     `cells` is (n, SIDE, SIDE, channels), and each result is (n, pixels).
     """
@@ -85,7 +87,7 @@ def _beyond_the_print(cells: Floats, empty: Floats, printed: bool) -> tuple[Floa
     inside = excess[:, _INSIDE]
     if printed:
         inside = np.minimum(inside, _off_the_numerals(cells[:, _INSIDE], empty))
-    return inside, excess[:, _AROUND]
+    return inside, _lengths((cells - usual)[:, _AROUND])
 
 
 def _off_the_numerals(pixels: Floats, empty: Floats) -> Floats:
