@@ -9,8 +9,9 @@ from .geometry.arrays import Floats
 from .geometry.photo import Photo
 from .night.outcome import table_of
 from .options import Options
+from .read.frames.entries import Entry
 from .read.frames.follow import Follower
-from .read.frames.ledger import Entry, Glimpse
+from .read.frames.glimpses import Glimpse
 from .read.interpret.reading import interpret
 from .read.vision.search import MOST_SHEETS, search
 from .read.vision.sighting import Sighting

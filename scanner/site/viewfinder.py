@@ -8,8 +8,9 @@ from typing import Any
 from scanner.geometry.photo import Photo
 from scanner.options import Options
 from scanner.read.frames.advice import advice, is_complete
+from scanner.read.frames.entries import Entry
 from scanner.read.frames.follow import Follower
-from scanner.read.frames.ledger import Entry, Glimpse
+from scanner.read.frames.glimpses import Glimpse
 from scanner.read.frames.tracks import Track
 from scanner.reader import read_sweep
 from scanner.result import Result

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from scanner.read.vision.verify import Verdict
 from scanner.words import Phrase
 
-from .ledger import Entry, Glimpse
+from .entries import Entry
+from .glimpses import Glimpse
 from .tracks import WHOLE, Track
 
 SMALL_PITCH = 36  # pixels: an unsettled sheet with less is worth a closer look

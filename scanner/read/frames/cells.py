@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import dist
 
 import numpy as np
 
@@ -20,6 +21,7 @@ PATCH, AROUND = 20, 1.25  # a patch's side: in pixels, and as a multiple of its 
 BRIGHT, WASHED_OUT = 225, 0.5
 GLINT = 1.15  # times the sheet's usual white: a burnt-out middle, whatever is round it
 BURNT_OUT = 250
+ALOOF = 2.4 * PITCH
 ELSEWHERE = 0.4 * PITCH  # a box this far from where other frames have it is another box
 # What a view is worth beside an open one with as much detail.
 WORTH = {"beside-cover": 0.3, "box-unsure": 0.1, "covered": 0.01, "out-of-frame": 0.001}
@@ -31,6 +33,7 @@ class View:
     chances: Chances  # empty for a box of the score line
     obstacle: str | None  # a key of WORTH
     glare: bool
+    aloof: bool  # far from any cover or glare, whose edges can hide a stroke unnoticed
     detail: float  # the strength of its edges, which blur and glare both weaken
     focus: float  # the same for a usual cell of that frame
     centre: Floats  # in the flat
@@ -66,6 +69,8 @@ def views_of(sighting: Sighting) -> dict[str, View]:
     sighting = with_covers(sighting, glare)
     evidence, _ = gather(sighting)
 
+    covers = [boxes[name][:2] for name, each in evidence.items() if each.trouble == "covered"]
+
     def obstacle(name: str) -> str | None:
         if name in sighting.out_of_frame:
             return "out-of-frame"
@@ -81,6 +86,7 @@ def views_of(sighting: Sighting) -> dict[str, View]:
             evidence[name].chances if name in evidence else {},
             obstacle(name),
             name in glare,
+            all(dist(boxes[name][:2], cover) > ALOOF for cover in covers),
             float(detail),
             focus,
             np.array(boxes[name][:2]),

@@ -1,26 +1,31 @@
 """Takes frames one at a time, and keeps account of the sheets in them."""
 
-from itertools import count
+from itertools import count, islice, product
 from math import sqrt
 
 from scanner.geometry.photo import Photo, resized
 from scanner.options import Options
-from scanner.read.vision.sighting import Sighting, examine
+from scanner.read.vision.lattice import fit_grids
+from scanner.read.vision.locate import GRID, HeatMaps, Peaks
+from scanner.read.vision.overlap import uncovered
+from scanner.read.vision.pieces import find_pieces, left_over
+from scanner.read.vision.search import CELL_HEAT, MOST_GRIDS, read_sheet
+from scanner.read.vision.sighting import Sighting
 
-from .glance import Glance, glances
+from .entries import NEAR, Entry, Place, with_visit
+from .glance import Glance, glance_at
+from .glimpses import Glimpse, account
 from .identity import differences
-from .ledger import NEAR, Entry, Glimpse, Place, account, with_visit
 from .looks import Looks
 from .motion import Odometer
 from .tracks import Track
 
-# Seconds between frames: while things move, while a sheet is being read, and once all is settled.
-QUICK, STEADY, IDLE = 0.06, 0.12, 0.13
+QUICK, STEADY = 0.06, 0.12  # seconds between frames: while anything moves or is new, and otherwise
 MOVING = 0.15  # picture widths a second
-# Search pictures, as the side of a square of the same area.
-USUAL_SIDE, CLOSER_SIDE = 288, 600
+USUAL_SIDE, CLOSER_SIDE = 288, 600  # of search pictures, as that of a square of the same area
 EASY_PITCH = 15  # pixels in the search picture
 LOOK_CLOSER = 0.7  # seconds between searches for sheets that are too small for the usual one
+AROUND_PRINT = 0.8  # in pitches: peaks this near to a sheet's boxes are its own
 
 
 class Follower:
@@ -28,33 +33,29 @@ class Follower:
         """A `live` one keeps its flats, since a browser's pictures last for one reply only."""
         self.tracks: list[Track] = []  # the grids in the last frame
         self._options, self._live = options, live
-        self._numbers = count()
+        self._numbers = count()  # for tracks and visits
         self._entries: list[Entry] = []
         self._glimpses: list[Glimpse] = []
         self._odometer = Odometer()
-        self._last, self._pause, self._looked_closer = -1.0, 0.0, 0.0
+        self._last, self._looked_closer = -1.0, 0.0
 
     def wants(self, at: float) -> bool:
         """Whether a frame from that second is worth decoding."""
-        return not 0 < at - self._last < self._pause
+        busy = self._moving or any(track.unsteady for track in self.tracks)
+        return not 0 < at - self._last < (QUICK if busy else STEADY)
 
     def see(self, photo: Photo, at: float) -> None:
         image = photo.at_least(1)
-        self._odometer.advance(image, photo.width, at - self._last)
-        moving = bool(abs(self._odometer.speed).max() > MOVING)
-        small = resized(image, self._zoom(photo, at, moving))
-        self._match(glances(photo, small))
-        for track in self.tracks:
-            sighting = examine(image, track.glance.fit, 1) if track.worth_reading(at) else None
-            track.note(sighting, at)
-            if sighting and sighting.verdict.readable:
-                self._add(track, sighting, at)
-        unsettled = [track for track in self.tracks if track.visit and not track.settled]
-        unsteady = any(
-            not track.still or (track.visit and not track.visit.confirmed) for track in self.tracks
-        )
+        small = resized(image, self._zoom(photo, at) * photo.width / image.shape[1])
+        self._odometer.advance(small, photo.width, at - self._last)
         self._last = at
-        self._pause = QUICK if moving or unsteady else STEADY if unsettled else IDLE
+        peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, CELL_HEAT)
+        self._match([glance_at(photo, grid) for grid in islice(fit_grids(peaks), MOST_GRIDS)])
+        read = self._read(photo, at)
+        for track, sighting in read.items():
+            self._add(track, sighting, at)
+        if any(track.still and track.visit and track.visit.looks.count == 2 for track in read):
+            self._note_pieces(photo, peaks, read, at)
 
     def so_far(self) -> tuple[list[Entry], list[Glimpse]]:
         """Returns the sheets in order of appearance, and those that were only glimpsed."""
@@ -64,41 +65,61 @@ class Follower:
             glimpses += [track.glimpse] if track.glimpse else []
         return account(entries, glimpses)
 
-    def _zoom(self, photo: Photo, at: float, moving: bool) -> float:
+    @property
+    def _moving(self) -> bool:
+        return bool(abs(self._odometer.speed).max() > MOVING)
+
+    def _zoom(self, photo: Photo, at: float) -> float:
         """Returns the least zoom that shows the sheets in view, or now and then a closer one."""
         side = sqrt(photo.width * photo.height)
-        pitches = [track.glance.fit.pitch for track in self.tracks if track.verdict]
+        pitches = [track.glance.fit.pitch for track in self.tracks if track.is_sheet]
         zoom = max(USUAL_SIDE / side, EASY_PITCH / min(pitches, default=side))
         far = not pitches or zoom > USUAL_SIDE / side
-        if far and not moving and at - self._looked_closer >= LOOK_CLOSER:
+        if far and not self._moving and at - self._looked_closer >= LOOK_CLOSER:
             self._looked_closer, zoom = at, 1
         return min(zoom, CLOSER_SIDE / side, 1)
 
-    def _match(self, seen: list[Glance]) -> None:
+    def _match(self, glances: list[Glance]) -> None:
         """Gives each grid the track that lies in its place, and ends the tracks that get none."""
-        waiting, self.tracks = self.tracks, []
-        for glance in seen:
+        places: dict[Glance, Place] = {}
+        for glance in glances:
             place = Place(glance.centre - self._odometer.origin, glance.length)
-            if any(place.apart(track.place) < NEAR / 3 for track in self.tracks):
-                continue  # a second fit to one sheet
-            nearest = min(waiting, key=lambda track: place.apart(track.place), default=None)
-            if nearest and place.apart(nearest.place) < NEAR:
-                waiting.remove(nearest)
-                nearest.move(glance, place)
-                self.tracks.append(nearest)
-            else:
-                self.tracks.append(Track(glance, place, next(self._numbers)))
+            if all(place.apart(other) > NEAR / 3 for other in places.values()):  # or one sheet's
+                places[glance] = place
+        waiting, self.tracks = self.tracks, []
+        pairs = product(places, waiting)
+        for glance, track in sorted(pairs, key=lambda pair: places[pair[0]].apart(pair[1].place)):
+            if glance in places and track in waiting and places[glance].apart(track.place) < NEAR:
+                waiting.remove(track)
+                track.move(glance, places.pop(glance))
+                self.tracks.append(track)
+        self.tracks += [Track(each, place, next(self._numbers)) for each, place in places.items()]
         for track in waiting:
             self._end_visit(track)
-            if track.glimpse:
-                self._glimpses.append(track.glimpse)
+            self._glimpses += [track.glimpse] if track.glimpse else []
+
+    def _read(self, photo: Photo, at: float) -> dict[Track, Sighting]:
+        """Reads the tracks that are due, with any that may overlap them. Returns the readable."""
+        due = [track for track in self.tracks if track.worth_reading(at)]
+        sightings = {
+            track: read_sheet(photo, track.glance.grid, track.tries)
+            for track in self.tracks
+            if track in due or (track.visit and any(track.touches(other) for other in due))
+        }
+        for track in self.tracks:
+            track.note(sightings.get(track), at)
+        sheets = uncovered([each for each in sightings.values() if each.verdict.readable])
+        return {
+            track: sheet
+            for (track, sighting), sheet in product(sightings.items(), sheets)
+            if sheet.flat is sighting.flat
+        }
 
     def _add(self, track: Track, sighting: Sighting, at: float) -> None:
-        looks = Looks.of(sighting, at)
-        if track.visit and differences(track.visit.looks, looks):
+        look = Entry(Looks.of(sighting, at), [track.place], {next(self._numbers)}, self._options)
+        if track.visit and differences(track.visit.looks, look.looks):
             self._end_visit(track)
-        looks = track.visit.looks + looks if track.visit else looks
-        track.visit = Entry(looks, [track.place], self._options)
+        track.visit = track.visit.continued(look) if track.visit else look
         entries, index = with_visit(self._entries, track.visit)
         track.sheet = entries[index]
 
@@ -108,3 +129,15 @@ class Follower:
             if not self._live:
                 self._entries[index] = self._entries[index].stored()
         track.visit = track.sheet = None
+
+    def _note_pieces(
+        self, photo: Photo, peaks: Peaks, read: dict[Track, Sighting], at: float
+    ) -> None:
+        """Records what shows of other sheets, under these or at the picture's edge."""
+        outlines = [sighting.outline(AROUND_PRINT) for sighting in read.values()]
+        outlines += [track.glance.outline for track in self.tracks if track.visit]
+        beside = {number for track in self.tracks if track.visit for number in track.visit.visits}
+        length = max(track.glance.length for track in read)
+        for piece in find_pieces(photo, left_over(peaks, outlines), list(read.values())):
+            place = Place(piece.corners.mean(axis=0) - self._odometer.origin, length)
+            self._glimpses.append(Glimpse(piece.verdict, piece.corners, at, place, beside=beside))

@@ -4,24 +4,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scanner.geometry.arrays import Floats, Image, project
+from scanner.geometry.arrays import Floats, Image, project, zooming
 from scanner.geometry.photo import Photo
 from scanner.read.seam import ops
 from scanner.read.vision.deskew import OUTSIDE
-from scanner.read.vision.lattice import Fit, fit_grids
-from scanner.read.vision.locate import GRID, HeatMaps
+from scanner.read.vision.lattice import Fit, Grid
 
 SAMPLES = 16  # to a pitch
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Glance:
-    fit: Fit
+    grid: Grid
     outline: Floats  # (4, 2): the grid's corners in the frame
-    support: float  # the share of its cells that the locator saw
     in_frame: float  # the share of its cells that lie within the frame
     sharpness: float  # from 0 to 1, in the direction where it is least
     likeness: Floats  # a small picture of the grid, with no mean and of length 1
+
+    @property
+    def fit(self) -> Fit:
+        return self.grid.fit
 
     @property
     def centre(self) -> Floats:
@@ -37,27 +39,20 @@ class Glance:
         return float(self.likeness @ other.likeness) if alike else 0
 
 
-def glances(photo: Photo, small: Image) -> list[Glance]:
-    peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, 0.25)
-    return [
-        glance_at(photo, fit, min(1, fit.contains(peaks.points).sum() / len(fit.layout.cells)))
-        for fit, _ in fit_grids(peaks)
-    ]
-
-
-def glance_at(photo: Photo, fit: Fit, support: float) -> Glance:
+def glance_at(photo: Photo, grid: Grid) -> Glance:
+    fit, image = grid.fit, photo.at_least(1)
     right, bottom = fit.layout.points.max(axis=0) + 0.5
     corners = np.array([(-0.5, -0.5), (right, -0.5), (right, bottom), (-0.5, bottom)])
-    cells = project(fit.to_photo, fit.layout.points)
-    in_frame = ((cells > 0) & (cells < (photo.width, photo.height))).all(axis=1).mean()
+    in_frame = ((fit.points > 0) & (fit.points < (photo.width, photo.height))).all(axis=1).mean()
     from_picture = np.array([[1 / SAMPLES, 0, -0.5], [0, 1 / SAMPLES, -0.5], [0, 0, 1]])
     size = round((right + 0.5) * SAMPLES), round((bottom + 0.5) * SAMPLES)
-    picture = ops.warp(photo.at_least(1), fit.to_photo @ from_picture, size, OUTSIDE)
+    to_image = zooming(image.shape[1] / photo.width) @ fit.to_photo
+    picture = ops.warp(image, to_image @ from_picture, size, OUTSIDE)
     likeness = ops.halve(ops.halve(picture)).sum(axis=2, dtype=np.float32)
     likeness = (likeness - likeness.mean(axis=1, keepdims=True)).ravel()
     likeness /= np.linalg.norm(likeness) + 1
     outline = project(fit.to_photo, corners)
-    return Glance(fit, outline, support, in_frame, _sharpness(picture), likeness)
+    return Glance(grid, outline, float(in_frame), _sharpness(picture), likeness)
 
 
 def _sharpness(picture: Image) -> float:

@@ -27,7 +27,8 @@ def differences(one: Looks, other: Looks) -> int:
     if one.layout.grid != other.layout.grid or len(shared) < FEWEST_SHARED:
         return len(one.layout.cells)
     read = np.array([[likeliest(each[cell]) or 0 for cell in shared] for each in (mine, theirs)])
-    misread, empty = read[0] != read[1], ~read.any(axis=0)
+    aloof = np.array([all(each.views[cell][0].aloof for each in (one, other)) for cell in shared])
+    misread, empty = (read[0] != read[1]) & aloof, ~read.any(axis=0)
     if misread.sum() > 2 * MOST_MISREADS:
         return int(misread.sum())
     mismatch = 1 - (_pictures(one, shared) * _pictures(other, shared)).sum(axis=1)
@@ -36,7 +37,7 @@ def differences(one: Looks, other: Looks) -> int:
     if misread.sum() > MOST_MISREADS:
         return int(misread.sum())
     focus = np.array([[each.views[cell][0].focus for cell in shared] for each in (one, other)])
-    comparable = focus.min(axis=0) >= COMPARABLE * focus.max(axis=0)
+    comparable = (focus.min(axis=0) >= COMPARABLE * focus.max(axis=0)) & aloof
     if _other_strokes(mismatch[comparable & ~empty], mismatch[comparable & empty]):
         return int((~empty).sum())
     disputed = (shared[index] for index in np.flatnonzero(misread & comparable))

@@ -5,8 +5,9 @@ import numpy as np
 from scanner.read.vision.sighting import Sighting
 from scanner.read.vision.verify import Verdict
 
+from .entries import Entry, Place
 from .glance import Glance
-from .ledger import Entry, Glimpse, Place
+from .glimpses import Glimpse
 
 SHARP = 0.25  # a moving grid with less is not read
 STILL = 0.25  # pitches from one frame to the next
@@ -16,7 +17,9 @@ UNCHANGED = 0.93  # the resemblance to its last reading
 EAGER_LOOKS = 6
 # Seconds between looks at a grid that has not changed: new, long unsettled, and settled.
 EAGER, PATIENT, RECHECK = 0.12, 0.35, 0.6
-INSISTENT = 0.7  # seconds
+INSISTENT = 0.7  # seconds for which a sheet lies still, and cannot be read
+MOST_TRIES = 3  # fits to one grid: its mirror image, and the other way up, fit as well
+TOUCHING = 0.75  # of a grid's diagonal
 
 
 class Track:
@@ -29,7 +32,7 @@ class Track:
         self._examined: tuple[Glance, float] | None = None
         self._glimpse: Glimpse | None = None
         self._unread_since: float | None = None
-        self._refuted = self._read = False
+        self._refuted = self._read = self._well_fitted = False
         self._frames = 1
 
     def move(self, glance: Glance, place: Place) -> None:
@@ -43,6 +46,22 @@ class Track:
         return self.glance.sharpness < SHARP and not self.still
 
     @property
+    def unsteady(self) -> bool:
+        return not self.still or bool(self.visit and not self.visit.confirmed)
+
+    @property
+    def is_sheet(self) -> bool:
+        return self._read or self.verdict not in (None, Verdict.NO_SHEET)
+
+    @property
+    def tries(self) -> int:
+        worth_it = self.still and self.glance.in_frame >= WHOLE and not self._refuted
+        return MOST_TRIES if not self._well_fitted and (worth_it or self._read) else 1
+
+    def touches(self, other: "Track") -> bool:
+        return self.place.apart(other.place) < TOUCHING
+
+    @property
     def sure(self) -> bool:
         return bool(self.sheet and self.sheet.sure)
 
@@ -53,7 +72,7 @@ class Track:
     @property
     def worth_showing(self) -> bool:
         """Whether it is likely enough a sheet to be outlined."""
-        return bool(self.visit) or (self.glance.support >= CREDIBLE and not self._refuted)
+        return bool(self.visit) or (self.glance.grid.support >= CREDIBLE and not self._refuted)
 
     def worth_reading(self, at: float) -> bool:
         """Whether this frame could add anything."""
@@ -64,6 +83,8 @@ class Track:
         before, then = self._examined
         if self.glance.in_frame < MOST:
             return not self._read and at - then >= RECHECK
+        if self._refuted and not self._read:
+            return at - then >= RECHECK
         if self.visit and not self.visit.confirmed:
             return True
         if self.glance.resemblance(before) < UNCHANGED:
@@ -79,12 +100,13 @@ class Track:
             verdict = None if sighting.verdict is Verdict.NO_SHEET else sighting.verdict
         fair_look = bool(sighting) and self.still and glance.in_frame >= WHOLE
         self._refuted |= fair_look and not verdict
-        if verdict and verdict.readable:
+        if sighting and sighting.verdict.readable:
             self._read, self._glimpse, self._unread_since = True, None, None
+            self._refuted, self._well_fitted = False, sighting.fit.repeats(glance.fit)
             return
         if fair_look and verdict and self._unread_since is None:
             self._unread_since = at
-        if not verdict and (glance.support < CREDIBLE or glance.in_frame < SOME):
+        if not verdict and (glance.grid.support < CREDIBLE or glance.in_frame < SOME):
             return
         insistent = fair_look and bool(verdict) and at - (self._unread_since or at) >= INSISTENT
         worth = glance.in_frame + glance.sharpness + bool(verdict) + 2 * insistent

@@ -1,6 +1,6 @@
 """The sheets of a video so far: each once, however often it came into view."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +18,7 @@ from .looks import Looks
 
 NEAR = 0.6  # of a grid's diagonal
 MOST_PLACES = 4
+LASTING = 0.3  # seconds for which an unfamiliar sheet must read the same
 SLIPS = 2  # cells in which a lone look may differ from the sheet that lies there
 
 
@@ -39,6 +40,7 @@ class Entry:
 
     looks: Looks
     places: Sequence[Place]
+    visits: Set[int]  # a number for each run of looks
     options: Options
     picture: Picture | None = None  # once it is out of view, this stands in for the flat
 
@@ -48,8 +50,10 @@ class Entry:
 
     @property
     def confirmed(self) -> bool:
-        """One frame alone may show halves of two sheets, as one slides over the other."""
-        return self.looks.count > 1
+        """Whether it is more than the halves of two sheets, as one slides over the other."""
+        looks = self.looks
+        familiar = sum(n for (_, verdict), n in looks.verdicts.items() if verdict is Verdict.SHEET)
+        return familiar > 1 or looks.last - looks.first >= LASTING
 
     @property
     def clean(self) -> bool:
@@ -64,9 +68,15 @@ class Entry:
     def apart(self, place: Place) -> float:
         return min(place.apart(each) for each in self.places)
 
+    def continued(self, look: "Entry") -> "Entry":
+        """Returns this run of looks with one more."""
+        return replace(self, looks=self.looks + look.looks, places=look.places)
+
     def joined(self, later: "Entry") -> "Entry":
+        """Returns this sheet with a later run of looks."""
         looks = self.looks + later.looks
-        joined = Entry(looks, [*self.places, *later.places][-MOST_PLACES:], self.options)
+        places = [*self.places, *later.places][-MOST_PLACES:]
+        joined = Entry(looks, places, self.visits | later.visits, self.options)
         if looks.shown.at == later.looks.shown.at:
             return replace(joined, picture=later.picture)
         if self.options.pictures == "annotated" and joined.reading != self.reading:
@@ -87,18 +97,6 @@ class Entry:
         bare = replace(shown.sighting, flat=shown.sighting.flat[:0].copy())
         looks = replace(self.looks, shown=replace(shown, sighting=bare))
         return replace(self, looks=looks, picture=picture)
-
-
-@dataclass(frozen=True)
-class Glimpse:
-    """A grid that came into view, and was not read."""
-
-    verdict: Verdict | None  # None if it was always too blurred to examine
-    corners: Floats
-    at: float
-    place: Place
-    worth: float  # how well it was seen
-    insistent: bool = False  # it lay whole and still, and the reader still could not read it
 
 
 def recognised(entries: Sequence[Entry], visit: Entry) -> int | None:
@@ -127,29 +125,3 @@ def with_visit(entries: Sequence[Entry], visit: Entry) -> tuple[list[Entry], int
     if index is None:
         return [*entries, visit], len(entries)
     return [*entries[:index], entries[index].joined(visit), *entries[index + 1 :]], index
-
-
-def account(
-    entries: Sequence[Entry], glimpses: Sequence[Glimpse]
-) -> tuple[list[Entry], list[Glimpse]]:
-    """Returns the sheets that were read, and the glimpses that none of them explains."""
-    sheets = [entry for entry in entries if entry.confirmed]
-    glimpses = list(glimpses)
-    for lone in (entry for entry in entries if not entry.confirmed):
-        shown, place = lone.looks.shown, lone.places[-1]
-        legible = shown.sighting.verdict is Verdict.SHEET and lone.reading.status == "ok"
-        if legible and all(sheet.apart(place) >= NEAR for sheet in sheets):
-            sheets.append(lone)  # as good as a photo
-        else:
-            corners = shown.sighting.corners
-            glimpses.append(Glimpse(Verdict.UNCLEAR, corners, shown.at, place, 9, legible))
-    unread: list[Glimpse] = []
-    for glimpse in sorted(glimpses, key=lambda each: (not each.insistent, -each.worth)):
-        read_there = any(sheet.apart(glimpse.place) < NEAR for sheet in sheets)
-        listed = any(each.place.apart(glimpse.place) < NEAR for each in unread)
-        # In a video with no sheet, a blurred grid is a keyboard or a fence.
-        credible = glimpse.verdict is not None or bool(sheets)
-        if credible and not listed and (glimpse.insistent or not read_there):
-            unread.append(glimpse)
-    sheets.sort(key=lambda sheet: (sheet.looks.first, sheet.places[0].centre[0]))
-    return sheets, sorted(unread, key=lambda each: each.at)
