@@ -9,8 +9,9 @@ from scanner.read.vision.lattice import fit_grids
 from scanner.read.vision.locate import GRID, HeatMaps, Peaks
 from scanner.read.vision.overlap import uncovered
 from scanner.read.vision.pieces import find_pieces, left_over
-from scanner.read.vision.search import CELL_HEAT, MOST_GRIDS, read_sheet
+from scanner.read.vision.search import CELL_HEAT, read_sheet
 from scanner.read.vision.sighting import Sighting
+from scanner.read.vision.tries import MOST_GRIDS
 
 from .entries import NEAR, Entry, Place, with_visit
 from .glance import Glance, glance_at
