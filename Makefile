@@ -35,7 +35,7 @@ samples: .venv/installed
 	$(BIN)/python -m models.generator.samples
 
 benchmarks: .venv/installed-dev
-	for each in speed curl batch server strangers night; do $(BIN)/python -m benchmarks.$$each || exit; done
+	for each in speed curl batch server strangers night clips browser; do $(BIN)/python -m benchmarks.$$each || exit; done
 
 fonts:
 	apt-get install -y --no-install-recommends $(addprefix fonts-,$(FONTS)) fonts-dejavu-extra

@@ -17,13 +17,13 @@ from fastapi.staticfiles import StaticFiles
 from scanner import __version__, errors
 from scanner.options import SERVED_MEGAPIXELS
 from scanner.output.text import printable
+from scanner.service import replies
 from scanner.store.nights import Nights
-from scanner.words import Language, catalogue, spoken, t
+from scanner.words import Language, catalogue
 
 from . import scoring, uploads
 from .guard import TRY_AGAIN, Guard
 from .nights import router as night_routes
-from .replies import STATUSES
 from .shapes import Problem
 from .turns import Readers
 
@@ -86,7 +86,7 @@ def create_app(
 
     @app.get("/manifest.webmanifest", include_in_schema=False)
     def manifest() -> JSONResponse:
-        return JSONResponse(_manifest(), media_type="application/manifest+json")
+        return JSONResponse(replies.manifest(), media_type="application/manifest+json")
 
     @app.get("/api/words/{language}.json")
     def words(language: Language) -> dict[str, str | list[str]]:
@@ -100,25 +100,6 @@ def create_app(
         return {"status": "ok"}
 
     return app
-
-
-def _manifest() -> dict[str, object]:
-    icons = [
-        {"src": f"static/icon-{n}.png", "sizes": f"{n}x{n}", "type": "image/png", "purpose": use}
-        for n in (192, 512)
-        for use in ("any", "maskable")
-    ]
-    return {
-        "name": "rollscan",
-        "description": t("Scores photographed Qwixx and Qwinto sheets."),
-        "lang": spoken(),
-        "start_url": "./",
-        "scope": "./",
-        "display": "standalone",
-        "theme_color": "#1d2433",
-        "background_color": "#ffffff",
-        "icons": icons,
-    }
 
 
 async def _forget_old_nights(nights: Nights, keep_days: float | None) -> None:
@@ -145,4 +126,4 @@ async def _malformed(_: Request, error: RequestValidationError) -> JSONResponse:
 
 async def _refused(_: Request, error: errors.RollscanError) -> JSONResponse:
     headers = TRY_AGAIN if isinstance(error, errors.Busy) else None
-    return JSONResponse({"detail": error.message}, STATUSES.get(type(error), 500), headers)
+    return JSONResponse({"detail": error.message}, replies.STATUSES.get(type(error), 500), headers)

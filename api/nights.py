@@ -11,10 +11,11 @@ from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from scanner.service import replies
+from scanner.service.routes import CHANGES
 from scanner.store.nights import Made, Nights
 
-from . import bodies, replies, shapes
-from .routes import CHANGES
+from . import bodies, shapes
 from .shapes import Changed, Night, problems
 
 router = APIRouter(prefix="/api/nights", tags=["nights"], responses=problems(404, 409, 413, 507))

@@ -8,10 +8,11 @@ from fastapi.exceptions import RequestValidationError
 from scanner import Result
 from scanner.rules.variants import VARIANTS
 from scanner.schema import read
+from scanner.service import replies
+from scanner.service.pads import all_pads
 from scanner.words import Language, speaking, spoken
 
-from . import replies, shapes
-from .pads import all_pads
+from . import shapes
 from .shapes import Pad, problems
 from .uploads import MOST_FILES, MOST_MEGABYTES, MOST_PAGES
 

@@ -16,13 +16,13 @@ from rich.console import Console
 from scanner.errors import UsageError
 from scanner.options import SERVED_MEGAPIXELS
 from scanner.output.text import printable
+from scanner.service.replies import link
 from scanner.store.database import FILE_NAME, Database
 from scanner.store.nights import Nights
 
 from .app import create_app
 from .connections import listen, watched
 from .lan import network_hosts
-from .replies import link
 from .room import SharedDatabase
 from .turns import readers
 

@@ -12,7 +12,6 @@ from .rules.doubts import Doubt, judge
 from .rules.findings import Finding, Status, status_of
 from .rules.score_line import check_score_line
 from .rules.sheet import Sheet
-from .rules.table import check_table
 from .words import say
 
 Corners = Sequence[Sequence[float]]
@@ -182,32 +181,3 @@ class Result:
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict())
-
-
-class Game:
-    """Gathers the results of one game, keeping only what its table needs."""
-
-    def __init__(self, *results: Result) -> None:
-        self._played: list[Sheet] = []
-        self._totals: list[int | None] = []
-        self._provisional = False
-        for result in results:
-            self.add(result)
-
-    def add(self, result: Result) -> None:
-        self._played += [sheet.marks for sheet in result.sheets if sheet.marks.played]
-        self._totals += [sheet.ranked_total for sheet in result.sheets]
-        self._provisional |= not result.settled
-
-    def table(self) -> Table | None:
-        totals = dict(enumerate(self._totals))
-        places = ranking.places(totals)
-        if len(places) < 2:
-            return None
-        return Table(
-            winners=ranking.winners(totals),
-            ranking=list(places),
-            totals=[total or 0 for total in self._totals],
-            provisional=self._provisional,
-            findings=check_table(self._played, players=len(places)),
-        )

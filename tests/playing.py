@@ -4,11 +4,11 @@ import json
 from functools import cache
 
 import numpy as np
-from scanner.api.local import Local
 
 from models.generator.games import play
 from scanner.errors import PageError
 from scanner.result import Result, ScoredSheet, Unread
+from scanner.service.local import Local
 from scanner.store.database import Database
 from scanner.store.nights import Nights
 

@@ -51,5 +51,5 @@ def test_decoding_loads_no_model_and_the_rules_tests_no_opencv():
 
 def test_a_night_and_its_routes_load_nothing_that_a_browser_lacks():
     heavy = {"numpy", "PIL", "fastapi", "pydantic", "cv2"}
-    code = f"import sys, scanner.night.view, scanner.api.local; print({heavy} & {{*sys.modules}})"
+    code = f"import sys, scanner.night.view, scanner.service.local; print({heavy} & {{*sys.modules}})"
     assert python(code) == "set()\n"

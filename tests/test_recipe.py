@@ -10,12 +10,12 @@ USE_IT = """
 from helpers import filled, on_table
 import scanner
 from scanner.cli import app
-from scanner.schema.read import stored_result
+from scanner.batch.lines import result_in
 
 app(["print", "qwixx", "--variant", "reversed", "--output", sys.argv[1]], standalone_mode=False)
 sheet = scanner.rules.QwixxSheet({"red": [12, 9], "blue": [3]}, variant="reversed")
 for source in (sys.argv[1], on_table(filled(sheet))):
-    result = stored_result(scanner.scan(source)[0].to_dict())
+    result = result_in(scanner.scan(source)[0].to_dict())
     print({(read.marks.variant, read.total) for read in result.sheets})
 """
 

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.generator.examples import QWINTO_43, QWIXX_73, QWIXX_76
+from scanner.batch.lines import result_in
 from scanner.night.outcome import table_of
 from scanner.result import Result, Ruling, ScoredSheet
 from scanner.rules import QwixxSheet
 from scanner.rules.doubts import Rival, doubt
 from scanner.rules.games import blank
 from scanner.rules.variants import VARIANTS
-from scanner.schema.read import stored_result
 
 HABIT = doubt(QWIXX_73, "other-ink", "red:2", "red:5", "blue:2", rivals=[Rival((1, 1, 1), 0.4)])
 NUMBER = doubt(QWINTO_43, "unclear", "yellow:9", rivals=[Rival((18,), 0.3)])
@@ -22,7 +22,7 @@ LAST_TWO = QwixxSheet.from_cells({"penalty:3": 1, "penalty:4": 1})
 
 
 def read(sheet):
-    return stored_result(json.loads(json.dumps({"source": "", "sheets": [sheet]}))).sheets[0]
+    return result_in(json.loads(json.dumps({"source": "", "sheets": [sheet]}))).sheets[0]
 
 
 def written(marks, *doubts, **changes):

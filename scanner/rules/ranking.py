@@ -15,7 +15,3 @@ def places(merits: Mapping[Player, Any]) -> dict[Player, int]:
     ranked.sort(key=lambda each: each[1], reverse=True)
     place_of: dict[Any, int] = {}
     return {player: place_of.setdefault(merit, i) for i, (player, merit) in enumerate(ranked, 1)}
-
-
-def winners(totals: Mapping[Player, int | None]) -> list[Player]:
-    return [player for player, place in places(totals).items() if place == 1]

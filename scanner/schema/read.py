@@ -1,15 +1,11 @@
 """The JSON shapes of sheets and results: for reading them back in, and for OpenAPI."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from scanner import result
-from scanner.errors import ErrorCode, PageError
-from scanner.night.outcome import table_of
+from scanner.errors import ErrorCode
 from scanner.rules import qwinto
 from scanner.rules.findings import Severity, Status
 from scanner.rules.qwinto import Scoring
@@ -174,57 +170,6 @@ class Result(Shape):
     unread: list[Unread] = []
     table: Table | None = None
     sheets: list[AnySheet]
-
-
-def stored_result(line: object, qwinto: Mapping[str, Any] | None = None) -> result.Result:
-    """Scores a line of a results file afresh, `qwinto` overriding its scoring.
-
-    Raises ValueError, naming the field. Keys of the user's own, on the line or a sheet, are kept.
-    """
-    known, own = _own_keys_apart(line, Result)
-    sheets_own = []
-    if isinstance(known, dict) and isinstance(known.get("sheets"), list):
-        parts = [_own_keys_apart(sheet, Qwixx, Qwinto) for sheet in known["sheets"]]
-        known["sheets"], sheets_own = [part[0] for part in parts], [part[1] for part in parts]
-    try:
-        stored = Result.model_validate(known)
-    except ValidationError as error:
-        raise ValueError(first_mistake(error)) from error
-    sheets = [
-        replace((s.model_copy(update=qwinto) if s.game == "qwinto" else s).scored(), own=keys)
-        for s, keys in zip(stored.sheets, sheets_own, strict=True)
-    ]
-    # Whoever types in the sheet of a page that failed has dealt with its error. Only a cut-off
-    # video has both an error and sheets that were read.
-    failed = stored.error if all(sheet.at is not None for sheet in sheets) else None
-    page = result.Result(
-        str(stored.source),
-        stored.page,
-        stored.pages,
-        PageError(failed.code, failed.message) if failed else None,
-        sheets,
-        [
-            result.Unread(each.corners, each.code, each.message, at=each.at)
-            for each in stored.unread
-        ],
-        digest=stored.digest,
-        blank=stored.blank and not sheets,
-        own=own,
-    )
-    return replace(page, table=table_of([page]))
-
-
-def _own_keys_apart(data: object, *shapes: type[Shape]) -> tuple[object, dict[str, Any]]:
-    """A near miss of a known key stays with those, so that it is named as a mistake."""
-    if not isinstance(data, dict):
-        return data, {}
-    fields = [field for shape in shapes for field in shape.model_fields]
-    own = {
-        key: value
-        for key, value in data.items()
-        if key not in fields and not get_close_matches(key.lower(), fields, cutoff=0.8)
-    }
-    return {key: value for key, value in data.items() if key not in own}, own
 
 
 def first_mistake(error: ValidationError) -> str:

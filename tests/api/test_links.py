@@ -5,8 +5,8 @@ import time
 
 from helpers import rollscan, serving
 from playing import Playing
-from scanner.api.routes import CHANGES
 
+from scanner.service.routes import CHANGES
 from scanner.store import nights
 
 

@@ -3,9 +3,9 @@ from contextlib import suppress
 
 import pytest
 from playing import FAILED, Playing, Refused, photo, tableful
-from scanner.api.routes import CHANGES
 
 from scanner.night.pictures import data_url
+from scanner.service.routes import CHANGES
 from scanner.store import rows
 from scanner.store.nights import Nights
 

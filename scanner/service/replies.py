@@ -1,4 +1,4 @@
-"""What the routes reply, as plain data. It needs no web framework, so a phone alone uses it too."""
+"""What the routes reply, as plain data."""
 
 import csv
 import io
@@ -12,7 +12,7 @@ from scanner.night.view import View
 from scanner.output.text import inert
 from scanner.result import Result, ScoredSheet
 from scanner.store.nights import Head, Made
-from scanner.words import spoken
+from scanner.words import spoken, t
 
 from .pads import describe_cells
 
@@ -95,6 +95,26 @@ def scores_csv(view: View, delimiter: str) -> bytes:
         for total in (s.total for s in outcome.scores if s.player is None and s.total is not None):
             writer.writerow([None, None, *(total if n == number else None for n in totals), total])
     return text.getvalue().encode("utf-8-sig")
+
+
+def manifest() -> Json:
+    """Returns what a browser needs to install the page."""
+    icons = [
+        {"src": f"static/icon-{n}.png", "sizes": f"{n}x{n}", "type": "image/png", "purpose": use}
+        for n in (192, 512)
+        for use in ("any", "maskable")
+    ]
+    return {
+        "name": "rollscan",
+        "description": t("Scores photographed Qwixx and Qwinto sheets."),
+        "lang": spoken(),
+        "start_url": "./",
+        "scope": "./",
+        "display": "standalone",
+        "theme_color": "#1d2433",
+        "background_color": "#ffffff",
+        "icons": icons,
+    }
 
 
 def _picture(sheet: ScoredSheet) -> Json:
