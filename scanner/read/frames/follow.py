@@ -8,7 +8,7 @@ from scanner.options import Options
 from scanner.read.vision.lattice import fit_grids
 from scanner.read.vision.locate import GRID, HeatMaps, Peaks
 from scanner.read.vision.overlap import uncovered
-from scanner.read.vision.pieces import find_pieces, left_over
+from scanner.read.vision.pieces import find_pieces
 from scanner.read.vision.search import CELL_HEAT, read_sheet
 from scanner.read.vision.sighting import Sighting
 from scanner.read.vision.tries import MOST_GRIDS
@@ -26,7 +26,6 @@ MOVING = 0.15  # picture widths a second
 USUAL_SIDE, CLOSER_SIDE = 288, 600  # of search pictures, as that of a square of the same area
 EASY_PITCH = 15  # pixels in the search picture
 LOOK_CLOSER = 0.7  # seconds between searches for sheets that are too small for the usual one
-AROUND_PRINT = 0.8  # in pitches: peaks this near to a sheet's boxes are its own
 
 
 class Follower:
@@ -135,10 +134,10 @@ class Follower:
         self, photo: Photo, peaks: Peaks, read: dict[Track, Sighting], at: float
     ) -> None:
         """Records what shows of other sheets, under these or at the picture's edge."""
-        outlines = [sighting.outline(AROUND_PRINT) for sighting in read.values()]
-        outlines += [track.glance.outline for track in self.tracks if track.visit]
+        for track in self.tracks:
+            peaks = peaks[~track.glance.fit.contains(peaks.points)] if track.visit else peaks
         beside = {number for track in self.tracks if track.visit for number in track.visit.visits}
         length = max(track.glance.length for track in read)
-        for piece in find_pieces(photo, left_over(peaks, outlines), list(read.values())):
+        for piece in find_pieces(photo, peaks, list(read.values()), []):
             place = Place(piece.corners.mean(axis=0) - self._odometer.origin, length)
             self._glimpses.append(Glimpse(piece.verdict, piece.corners, at, place, beside=beside))
