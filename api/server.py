@@ -45,7 +45,7 @@ def serve(
         trusted = [ip_network(proxy, strict=False) for proxy in proxies]
     except ValueError as error:
         raise UsageError(f"--trusted-proxy: {error}.") from error
-    nights = Nights(SharedDatabase(_folder(data)))
+    nights = Nights(SharedDatabase(data_folder(data)))
     with closing(listen(host, port)) as listener, readers(jobs) as workers:
         port = listener.getsockname()[1]
         hosts = [*network_hosts(), "127.0.0.1"] if host == "0.0.0.0" else [host]
@@ -80,7 +80,7 @@ def serve(
 
 def list_nights(data: Path | None, address: str = "http://127.0.0.1:8000") -> None:
     """Prints every stored night, the newest first, with its link and its watch link."""
-    folder, address = _folder(data), checked_url(address, "--url")
+    folder, address = data_folder(data), checked_url(address, "--url")
     if not (folder / FILE_NAME).is_file():
         raise UsageError(f"There are no nights in {folder}. Give the server's --data.")
     for night in Nights(Database(folder)).listing():
@@ -89,7 +89,7 @@ def list_nights(data: Path | None, address: str = "http://127.0.0.1:8000") -> No
         print(printable("  ".join(columns)))
 
 
-def _folder(data: Path | None) -> Path:
+def data_folder(data: Path | None) -> Path:
     return data or platformdirs.user_data_path("rollscan", appauthor=False)
 
 

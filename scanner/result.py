@@ -49,11 +49,11 @@ class ScoredSheet:
     ruling: Ruling | None = None
     own: Mapping[str, Any] = field(default_factory=dict, repr=False)  # a user's keys in the JSON
 
-    @property
+    @cached_property
     def total(self) -> int:
         return self.ruling.total if self.ruling else self.marks.total
 
-    @property
+    @cached_property
     def ranked_total(self) -> int | None:
         """None for a blank sheet, which takes no part in the game."""
         return self.total if self.ruling or self.marks.played else None
@@ -62,7 +62,7 @@ class ScoredSheet:
     def status(self) -> Status:
         return status_of(self.findings)
 
-    @property
+    @cached_property
     def settled(self) -> bool:
         """Whether nobody needs to look at it any more."""
         return bool(self.accepted or self.ruling) or self.status == "ok"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # What turns text round, and blanks that pass for letters. Emoji and Persian need the joiners.
 _HIDDEN = re.compile(
@@ -18,6 +19,7 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _HIDDEN.sub("", name)).split())
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """Returns what two names have in common if they are one player's.
 

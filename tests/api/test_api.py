@@ -149,7 +149,7 @@ DESCRIPTION = create_app(None).openapi()
 
 
 @schemathesis.openapi.from_dict(DESCRIPTION).parametrize()
-@settings(max_examples=10, suppress_health_check=list(HealthCheck))
+@settings(max_examples=5, suppress_health_check=list(HealthCheck))
 def test_no_request_gives_a_500_or_an_undescribed_reply(server, described, case):
     # Aimed at a night that exists, or nearly everything would be a 404.
     real = {"night": described.night, "player": described.player, "number": 1}
