@@ -47,7 +47,9 @@ def habits_of(layout: Layout, marks: Mapping[str, Mark]) -> list[Habit]:
     if in_rows[Mark.STRUCK] > 2 * OUTNUMBER * others:
         habits.append(Habit(Mark.STRUCK, cells(Mark.STRUCK), True, "lines"))
     elif _stray_lines(layout, marks) >= HABIT:
-        habits.append(Habit(Mark.STRUCK, cells(Mark.STRUCK), in_rows[Mark.STRUCK] > others, "lines"))
+        habits.append(
+            Habit(Mark.STRUCK, cells(Mark.STRUCK), in_rows[Mark.STRUCK] > others, "lines")
+        )
     return habits
 
 
