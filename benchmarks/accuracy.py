@@ -32,7 +32,8 @@ from scanner.rules.cells import Cells
 from scanner.rules.sheet import Sheet
 from scanner.rules.variants import VARIANTS
 
-COLUMNS = "exact slip silent accused caught unasked missed alarm asked asks".split()
+COLUMNS = ("exact", "slip", "silent", "accused", "caught", "unasked", "missed", "alarm",
+           "asked", "asks")  # fmt: skip
 RISKS = (0.01, 0.02, 0.05)
 _load = cache(material.load)
 

@@ -47,7 +47,7 @@ class Pen:
         self._ink = np.zeros((height * FINE, width * FINE), np.uint8)
 
     def make_strange(self, widest: float) -> None:
-        """Makes this anything that leaves a mark: a gel pen, crayon, highlighter, dauber or paint."""
+        """Makes this a tool of any kind: a gel pen, crayon, highlighter, dauber or paint."""
         rng = self.rng
         self.width = log_uniform(rng, 1.4, widest)
         broad = self.width > 6
