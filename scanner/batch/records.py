@@ -48,7 +48,7 @@ def records(path: Path) -> Iterator[Record]:
             if broken_at < 0 or (text[start] == "{" and error.pos > broken_at):
                 mistake = f"column {error.colno}: not valid JSON ({error.msg})"
                 before = _partly(text[start : error.pos])
-                torn = text[start] == "{" and "\n" not in text[start:]
+                torn = "\n" not in text[start:] and isinstance(_partly(text[start:]), dict)
                 yield Record(error.lineno, before, mistake, torn)
                 broken_at = error.pos
             position = next_line
@@ -64,6 +64,7 @@ def records(path: Path) -> Iterator[Record]:
 
 
 def _partly(text: str) -> object:
+    """Returns what a JSON text holds, even if its end is missing."""
     try:
         return from_json(text, allow_partial=True)
     except ValueError:

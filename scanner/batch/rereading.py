@@ -11,6 +11,10 @@ from .items import Item, gathered, items_of
 from .lines import first_reading
 from .results_file import has_work
 
+_SET_ASIDE = {
+    "set_aside": True
+}  # not left out by a person, so it counts again if its photo returns
+
 
 def looks_like(new: ScoredSheet, old: ScoredSheet) -> bool:
     """Returns whether `new` may be a reading of `old`, as that was read or as it is corrected."""
@@ -25,35 +29,46 @@ def shows_the_same(old: Sequence[Result], new: Sequence[Result]) -> bool:
     """Returns whether two readings are of one photo, where no digest can tell."""
     if any(page.own.get("edited") for page in old):
         return True
-    before = [item.sheet for page in old for item in items_of(page) if item.sheet]
-    read = [sheet for sheet in before if _as_read(sheet) and sheet.marks.played]
     now = [sheet for page in new for sheet in page.sheets if sheet.marks.played]
-    if not read:
-        return bool(before) or not now  # what was entered by hand is from the paper itself
-    return all(any(looks_like(each, sheet) for each in now) for sheet in read)
+    if read := [sheet for page in old for sheet in _read_sheets(page)]:
+        return all(any(looks_like(each, sheet) for each in now) for sheet in read)
+    return not now or any(page.sheets for page in old)  # which a person took from the paper itself
 
 
 def with_work(old: Sequence[Result], new: Sequence[Result]) -> list[Result]:
     """Returns the pages of a file that was replaced, with what a person did to the old ones.
 
-    A sheet that is found again keeps its work. Any other work is left out, and can be put back.
+    A sheet that is found again keeps its work. Any other work is set aside, among what is left out.
     """
+    kept = _still_unread(old, new)
     worked = [
         item
         for page in old
         for item in items_of(page)
         if item.sheet
+        and page.page not in kept
         and (item.left_out or page.own.get("edited") or has_work(item.sheet, page.source))
     ]
+    items = [[_found_again(item, worked) for item in items_of(page)] for page in new]
+    for item in worked:
+        aside = item if item.left_out else replace(item, part=replace(item.part, own=_SET_ASIDE))
+        items[min(item.part.page or 1, len(new)) - 1].append(replace(aside, left_out=True))
+    notes = {page.page: page.own for page in old}
     pages = []
-    for page in new:
-        items = [_found_again(item, worked) for item in items_of(page)]
-        if page is new[-1]:
-            items += [replace(item, left_out=True) for item in worked]
-        notes = next((each.own for each in old if each.page == page.page), {})
-        page = replace(page, own={key: notes[key] for key in notes if key != "left_out"})
-        pages.append(gathered(page, items) if items else page)
+    for page, on_page in zip(new, items, strict=True):
+        on_page = list(items_of(kept[page.page])) if page.page in kept else on_page
+        page = replace(page, own=notes.get(page.page, {}))
+        pages.append(gathered(page, on_page))
     return pages
+
+
+def _still_unread(old: Sequence[Result], new: Sequence[Result]) -> dict[int | None, Result]:
+    """Returns the old pages that nothing was read on, then or now, if the file has only grown."""
+    pairs = list(zip(old, new, strict=False))
+    read = [(before, now) for before, now in pairs if _read_sheets(before)]
+    if not read or not all(shows_the_same([before], [now]) for before, now in read):
+        return {}
+    return {now.page: before for before, now in pairs if now.failed and not _read_sheets(before)}
 
 
 def _found_again(new: Item, worked: list[Item]) -> Item:
@@ -70,8 +85,15 @@ def _found_again(new: Item, worked: list[Item]) -> Item:
                 worked.remove(old)
             own = {key: value for key, value in old.sheet.own.items() if key != "original"}
             sheet = replace(new.sheet, player=old.sheet.player, own=own)
-        return replace(new.with_sheet(sheet).with_keys(retake=None), left_out=old.left_out)
+        left_out = old.left_out and "set_aside" not in old.part.own
+        return replace(new.with_sheet(sheet).with_keys(retake=None), left_out=left_out)
     return new
+
+
+def _read_sheets(page: Result) -> list[ScoredSheet]:
+    """Returns the played sheets that were read on the page, those that are left out too."""
+    sheets = (item.sheet for item in items_of(page) if item.sheet)
+    return [sheet for sheet in sheets if _as_read(sheet) and sheet.marks.played]
 
 
 def _as_read(sheet: ScoredSheet) -> ScoredSheet | None:

@@ -22,7 +22,7 @@ from .photos import digest_of
 from .players import is_named_after, name_in, named_after_files
 from .pool import Pool, Task
 from .rereading import shows_the_same, with_work
-from .results_file import is_worked_on, load
+from .results_file import load
 from .retaking import retake_digest
 
 
@@ -36,7 +36,7 @@ class _Photo:
 
 
 class Resumption:
-    """Changes nothing in the results file itself, so it can be stopped at any moment.
+    """One update of a results file. It leaves that file alone, so it can be stopped at any moment.
 
     Until the run saves the results, new readings wait in a hidden file beside them.
     """
@@ -110,9 +110,8 @@ class Resumption:
         for photo in photos:
             before = self._before.get(photo) or (photo if photo in stored else None)
             now = photo.pages if before is photo else self._updated(photo, before)
-            if self.settings.name_from_file and (
-                self._renames_all or not _untouched(photo, before)
-            ):
+            to_name = self._renames_all or not _untouched(photo, before)
+            if self.settings.name_from_file and to_name:
                 now = list(named_after_files(now, self.settings.players))
             by_number = {page.page: page for page in before.pages} if before else {}
             pages += now
@@ -120,23 +119,27 @@ class Resumption:
         return _with_games_renamed(self._old, Evening(self.settings, pages), origins)
 
     def _updated(self, photo: _Photo, old: _Photo | None) -> list[Result]:
-        pages = sorted(photo.pages, key=lambda page: page.page or 0)
-        if old and (not pages or (not old.digest and shows_the_same(old.pages, pages))):
-            standing = {page.page: page for page in old.pages if _stands(page) or not pages}
-            pages = [standing.get(page.page, page) for page in pages] or old.pages
-        elif old and old.digest != photo.digest:
-            self.replaced += [photo.source] * (
-                not _all_failed(old) or any(map(is_worked_on, old.pages))
-            )
-            return with_work(old.pages, [_of(photo, page) for page in pages])
-        notes = {page.page: page.own for page in old.pages} if old else {}
-        pages = [replace(page, own=notes.get(page.page, page.own)) for page in pages]
-        if old and self.settings.name_from_file:
-            pages = [_following_name(page, old.source, photo.source) for page in pages]
-        return [_of(photo, page) for page in pages]
+        """Returns an input's pages, with the work that was done on them."""
+        pages = [_of(photo, page) for page in sorted(photo.pages, key=lambda page: page.page or 0)]
+        if not old:
+            return pages
+        if not pages:  # it cannot be read at the moment
+            return old.pages
+        if old.digest != photo.digest and (old.digest or not shows_the_same(old.pages, pages)):
+            if not _all_failed(old):
+                self.replaced.append(photo.source)
+            return with_work(old.pages, pages)
+        before = {page.page: page for page in old.pages}
+        for index, page in enumerate(pages):
+            stored = before.get(page.page, page)
+            page = _of(photo, stored if _stands(stored) else replace(page, own=stored.own))
+            if self.settings.name_from_file:
+                page = _following_name(page, old.source, photo.source)
+            pages[index] = page
+        return pages
 
     def finish(self) -> None:
-        """To be called once the results are saved."""
+        """Deletes the waiting readings. Call it once the results are saved."""
         self._waiting.unlink(missing_ok=True)
 
 

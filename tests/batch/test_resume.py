@@ -84,6 +84,32 @@ def test_a_replaced_photo_is_read_again_and_the_old_work_is_set_aside(evening):
     assert saved()[0]["left_out"][0]["sheets"][0]["ruling"]["total"] == 500
 
 
+def test_work_that_was_set_aside_counts_again_when_its_photo_returns(evening):
+    for sheet in (None, qwixx(1)):
+        evening.photo("p/b/Al.jpg", sheet)
+        evening.run(RESUME)
+    assert tables(saved()) == GAMES and "left_out" not in saved()[0]
+
+
+def test_a_stack_that_has_grown_keeps_what_was_entered_and_left_out(club):
+    club.photo("p/stack.pdf", None, qwixx(1), None)
+    club.run(f"{RESUME} --game-per 2")
+    reviewed(0, left_out=True)
+    reviewed(2, sheet=qwixx(2))
+    club.photo("p/stack.pdf", None, qwixx(1), None, qwixx(3), qwixx(4))
+    assert club.run(f"{RESUME} --strict").code == 0
+    assert tables(saved()) == {"game 1": (totals(1, 2), False), "game 2": (totals(3, 4), False)}
+
+
+def test_a_typo_in_the_last_line_is_not_taken_for_a_cut(club):
+    club.table("p", Al=1)
+    club.run(RESUME)
+    RESULTS.write_text(
+        typed := RESULTS.read_text().strip().replace('"player": null', '"player": Al')
+    )
+    assert (club.run(RESUME).code, RESULTS.read_text()) == (2, typed)
+
+
 def test_a_photo_that_was_only_saved_again_keeps_its_work(evening):
     evening.table("p/d", Ed=9)
     evening.run(RESUME)
