@@ -17,9 +17,8 @@ import {
 import { padOf } from "./pads.js";
 import { around, boxesOf, plainGrid, sheetPart, viewport } from "./picture.js";
 
-/** @import { Box, Cell, Picture } from "../lib/types.js" */
+/** @import { Box, Cell, Editable, Picture } from "../lib/types.js" */
 /** @import { Props, Tag, View } from "../lib/view.js" */
-/** @import { Editable } from "./draft.js" */
 
 /** How each cell looks and what a tap on it does.
  * @type {(draft: Editable, picture: Picture | null) => (cell: Cell) =>

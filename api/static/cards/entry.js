@@ -8,9 +8,8 @@ import { setWritten, valueIn, writtenIn } from "./marks.js";
 import { padOf } from "./pads.js";
 import { closeUp } from "./picture.js";
 
-/** @import { Cell, Picture, Value } from "../lib/types.js" */
+/** @import { Cell, Editable, Picture, Value } from "../lib/types.js" */
 /** @import { Tag, View } from "../lib/view.js" */
-/** @import { Editable } from "./draft.js" */
 
 const DICE_SUMS = Array.from({ length: 18 }, (_, i) => i + 1);
 

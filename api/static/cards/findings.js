@@ -5,9 +5,8 @@ import { button, buttons } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 import { cellsNamed, isSettled, keyOf, questionsOf, setValue } from "./marks.js";
 
-/** @import { Finding, Sheet } from "../lib/types.js" */
+/** @import { Editable, Finding, Sheet } from "../lib/types.js" */
 /** @import { Tag, View, Views } from "../lib/view.js" */
-/** @import { Editable } from "./draft.js" */
 
 /** @param {Sheet} sheet */
 export function badge(sheet) {

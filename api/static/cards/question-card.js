@@ -16,9 +16,8 @@ import {
 import { padOf, padsLike } from "./pads.js";
 import { closeUp, sheetPart, viewport } from "./picture.js";
 
-/** @import { Cell, Finding, Picture, Value } from "../lib/types.js" */
+/** @import { Cell, Editable, Finding, Picture, Value } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
-/** @import { Editable } from "./draft.js" */
 /** @typedef {[label: string, action: () => unknown]} Choice */
 
 /**
@@ -26,11 +25,11 @@ import { closeUp, sheetPart, viewport } from "./picture.js";
  * numbers, a number's key is itself, and the other answers have letters.
  * @param {Editable} draft
  * @param {Picture | null} picture
- * @param {{title?: string, retake?: View, onanswer?: () => void, onopen?: () => void}} options
+ * @param {{title?: string, retake?: View, onopen?: () => void}} options
  *   `retake` is a control that takes another photo. Give `onopen` if the sheet is not in sight.
  * @returns {View}
  */
-export function questionCard(draft, picture, { title, retake, onanswer, onopen } = {}) {
+export function questionCard(draft, picture, { title, retake, onopen } = {}) {
   const questions = questionsOf(draft.sheet);
   const [doubt] = questions;
   if (!doubt) return null;
@@ -38,7 +37,7 @@ export function questionCard(draft, picture, { title, retake, onanswer, onopen }
   const heading = [title, left].filter(Boolean).join(" · ");
   const aboutNumbers = cellsNamed(draft.sheet, cellsAtIssue(doubt)).some(isWritten);
   const letters = [..."abcdefg"];
-  const answers = choices(draft, picture, doubt, onanswer).map(([label, action], i) => {
+  const answers = choices(draft, picture, doubt).map(([label, action], i) => {
     if (/^\d+$/.test(label)) return button(label, action, { "data-number": label });
     return button(label, action, { "aria-keyshortcuts": aboutNumbers ? letters.shift() : i + 1 });
   });
@@ -59,13 +58,11 @@ export function questionCard(draft, picture, { title, retake, onanswer, onopen }
   );
 }
 
-/** @type {(draft: Editable, picture: Picture | null, doubt: Finding, onanswer?: () => void) => Choice[]} */
-function choices(draft, picture, doubt, onanswer) {
+/** @type {(draft: Editable, picture: Picture | null, doubt: Finding) => Choice[]} */
+function choices(draft, picture, doubt) {
   const cells = cellsNamed(draft.sheet, cellsAtIssue(doubt));
-  const settle = (/** @type {Value[]} */ values) => {
+  const settle = (/** @type {Value[]} */ values) =>
     draft.edit((sheet) => answer(sheet, doubt, values));
-    onanswer?.();
-  };
   if (!cells.length) {
     const kind = padOf(draft.sheet).title;
     const yes =

@@ -1,7 +1,7 @@
 // One sheet: its picture with the reading on top, how its points add up, and its findings.
 
 import { classes, h, redraw } from "../lib/view.js";
-import { button, iconButton } from "../lib/widgets.js";
+import { button } from "../lib/widgets.js";
 import { capitalised, signed, t } from "../lib/words.js";
 import { rowTiles, scoreLineTiles, wholeSheet } from "./cells.js";
 import { askRuling } from "./entry.js";
@@ -10,9 +10,8 @@ import { cellsNamed } from "./marks.js";
 import { kindOf, padOf } from "./pads.js";
 import { padChooser } from "./question-card.js";
 
-/** @import { Finding, Picture, Sheet } from "../lib/types.js" */
+/** @import { Editable, Finding, Picture, Sheet } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
-/** @import { Editable } from "./draft.js" */
 
 const PENALTY_POINTS = 5;
 // From this width a whole sheet's cells can be hit where they are.
@@ -25,7 +24,7 @@ const pickedRows = new WeakMap();
 const openedUnsettled = new WeakMap();
 
 /**
- * Keys: the arrows and Space among the cells, Z to undo, A to accept, T to type the total.
+ * Keys: the arrows and Space among the cells, A to accept, T to type the total.
  * @param {Editable} draft
  * @param {Picture | null} picture Without one, the sheet is a plain grid.
  * @param {{margins?: boolean, remedy?: (finding: Finding) => View}} options `margins` shows all of
@@ -54,12 +53,6 @@ export function sheetCard(draft, picture, { margins, remedy } = {}) {
       { class: "heading" },
       h("p", { class: "total", "aria-live": "polite" }, draft.failing ? "…" : signed(sheet.total)),
       h("div", { class: "about" }, badge(sheet), h("small", {}, kindOf(sheet))),
-      draft.undo &&
-        iconButton("undo", t("Undo"), () => draft.undo?.(), {
-          disabled: !draft.history?.length,
-          "aria-keyshortcuts": "z",
-          "data-repeat": true,
-        }),
     ),
     opensOnFindings && remarks,
     wholeSheet(draft, picture, { margins, picked, pickRow: roomy.matches ? undefined : pick }),

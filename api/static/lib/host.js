@@ -5,7 +5,8 @@
 /**
  * @typedef {object} Viewfinder Reads sheets from the live camera.
  * @property {() => boolean} canFilm
- * @property {(options: {players: number, onDone: (capture: Blob) => void,
+ * @property {(options: {players: number, rules: {scoring?: string, skip_penalty?: number},
+ *   onDone: (capture: Blob) => void, onCancel: () => void,
  *   onUnavailable: () => void}) => () => void} openViewfinder Returns what closes it.
  * @property {() => Promise<Blob | null>} unfinishedSweep
  */

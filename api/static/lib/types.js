@@ -41,6 +41,13 @@
  * @property {boolean} [accepted]
  * @property {{total: number, note: string} | null} [ruling]
  *
+ * @typedef {object} Editable What the cards need of a sheet that can be corrected.
+ * @property {Sheet} sheet
+ * @property {Sheet} original The sheet as it was read: cells that differ look changed.
+ * @property {boolean} scored Whether the points and findings belong to the marks as they now are.
+ * @property {boolean} failing Whether the back end is out of reach.
+ * @property {(change: (sheet: Sheet) => unknown) => void} edit Gives `change` a copy to alter.
+ *
  * @typedef {object} Picture A deskewed sheet.
  * @property {string} image
  * @property {Record<string, {box: Box}>} cells

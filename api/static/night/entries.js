@@ -6,8 +6,7 @@ import { shown, signed, t } from "../lib/words.js";
 import { change } from "./changes.js";
 import { expected, unsent } from "./outbox.js";
 
-/** @import { Editable } from "../cards/draft.js" */
-/** @import { Entry, Picture, Sheet } from "../lib/types.js" */
+/** @import { Editable, Entry, Picture, Sheet } from "../lib/types.js" */
 /** @import { Kind } from "./changes.js" */
 /** @import { Night } from "./night.js" */
 

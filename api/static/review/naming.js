@@ -5,7 +5,7 @@ import { h } from "../lib/view.js";
 import { buttons, dialog, field, form, submitButton } from "../lib/widgets.js";
 import { shown, t } from "../lib/words.js";
 
-/** @import { Editable } from "../cards/draft.js" */
+/** @import { Editable } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
 /** @import { OpenEntry, Queue } from "./queue.js" */
 

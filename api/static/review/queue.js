@@ -4,8 +4,7 @@ import { call } from "../lib/server.js";
 import { act } from "../lib/view.js";
 import { Saver } from "./saver.js";
 
-/** @import { Editable } from "../cards/draft.js" */
-/** @import { Picture, Sheet, Standing } from "../lib/types.js" */
+/** @import { Editable, Picture, Sheet, Standing } from "../lib/types.js" */
 /**
  * @typedef {"question" | "unread" | "repeat" | "mixed" | "twice" | "short" | "name"} Task
  * @typedef {{where: string, file: string, game: number | null, player: string | null,

@@ -5,7 +5,7 @@ import { classes, h } from "../lib/view.js";
 import { button, icon, toast } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 import { addPhotos } from "../night/changes.js";
-import { isOver } from "../night/memory.js";
+import { isOver, usualRules } from "../night/memory.js";
 import { startNight } from "../night/night.js";
 import { go, goBack, route } from "./routes.js";
 
@@ -102,7 +102,9 @@ export function followCameraAddress() {
   };
   if (!viewfinder?.canFilm()) return onUnavailable();
   const players = to.night?.game?.awaited ?? 0;
-  closeViewfinder = viewfinder.openViewfinder({ players, onDone, onUnavailable });
+  const { scoring, skip_penalty } = to.night?.game ?? usualRules();
+  const options = { players, rules: { scoring, skip_penalty }, onDone, onUnavailable };
+  closeViewfinder = viewfinder.openViewfinder({ ...options, onCancel: leave });
 }
 
 /** Takes dropped and pasted photos from now on, and what an interrupted viewfinder had read. */
