@@ -8,8 +8,9 @@ import numpy as np
 import psutil
 from PIL import Image as Pillow
 
-from models.generator import games, photos
+from models.generator import clutter, games, photos
 from models.generator.material import Material
+from scanner.geometry.arrays import Image
 
 TWELVE_MEGAPIXELS, SMALL = (4032, 3024), (1600, 1200)
 
@@ -19,10 +20,20 @@ def photo(seed: int, size: tuple[int, int]) -> bytes:
     rng = np.random.default_rng(seed)
     sheet = games.play(rng, ("qwixx", "qwinto")[seed % 2], "classic", 2)[0]
     page = photos.filled_in(rng, Material(), sheet, photos.right_sums(sheet), tidy=True)
+    return _jpeg(photos.photograph(rng, Material(), [page], size))
+
+
+def no_sheet(seed: int, size: tuple[int, int]) -> bytes:
+    """A form, a table of figures or a page of text, and for every fifth seed a bare table."""
+    rng = np.random.default_rng(seed)
+    if seed % 5 == 0:
+        return _jpeg(clutter.table(rng, Material(), size))
+    return _jpeg(photos.photograph(rng, Material(), [clutter.other_paper(rng, Material())], size))
+
+
+def _jpeg(image: Image) -> bytes:
     file = io.BytesIO()
-    Pillow.fromarray(photos.photograph(rng, Material(), [page], size)).save(
-        file, "JPEG", quality=90
-    )
+    Pillow.fromarray(image).save(file, "JPEG", quality=90)
     return file.getvalue()
 
 

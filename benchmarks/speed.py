@@ -1,18 +1,20 @@
-"""One thread's time for a scan, as a ratio to decoding the same file: python -m benchmarks.speed
+"""What a scan costs on one thread: python -m benchmarks.speed [--against RELEASED_COMMAND]
 
-Photos of your own can be given as arguments, in place of the simulated ones.
+Times are processor times, each the best of several. Versions take turns, so that a busy moment
+slows them alike.
 """
 
+import argparse
+import os
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from timeit import timeit
 from typing import Any
 from unittest.mock import patch
 
@@ -22,88 +24,128 @@ import simplejpeg
 
 import scanner
 from scanner import reader
-from scanner.read.vision import lattice, search, sighting
+from scanner.read.vision import boxes, search, sighting, tries
 
-from .fixtures import SMALL, TWELVE_MEGAPIXELS, photo
+from .fixtures import SMALL, TWELVE_MEGAPIXELS, no_sheet, photo
 
 STAGES: dict[str, list[tuple[object, str]]] = {
     "decode": [(simplejpeg, "decode_jpeg")],
     "locate": [(search, "resized"), (search, "HeatMaps")],
-    "fit": [(lattice, "_links"), (lattice, "_matches"), (lattice, "_fit")],
+    "fit": [(tries.Tries, "grids")],
     "deskew": [(sighting, "deskew")],
-    "refine": [(sighting, "flattened")],
+    "refine": [(boxes.Survey, "__init__"), (boxes.Survey, "boxes")],
     "classify": [(sighting, "read_marks"), (sighting, "read_numbers")],
     "interpret": [(reader, "interpret")],
 }
+# Scans each path that it is sent, and answers with the seconds. Any release can run this.
+TIMER = """
+import sys, time, cv2, scanner
+cv2.setNumThreads(1)
+for line in sys.stdin:
+    start = time.process_time()
+    scanner.scan(line.rstrip("\\n"))
+    print(time.process_time() - start, flush=True)
+"""
+ONE_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+
+Timer = Callable[[Path], float]
 
 
-def seconds(*works: Callable[[], object], repeats: int = 5) -> list[float]:
-    """Each one's best time. They take turns, so that a busy moment slows them alike."""
-    times = [[timeit(work, number=1) for work in works] for _ in range(repeats)]
-    return [min(each) for each in zip(*times, strict=True)]
+@contextmanager
+def warm_timer(python: Path) -> Iterator[Timer]:
+    """Gives a function that times a scan in one running process of that installation."""
+    command, pipe = [python, "-P", "-c", TIMER], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=ONE_THREAD) as process:
+
+        def seconds(path: Path) -> float:
+            assert process.stdin and process.stdout
+            print(path, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield seconds
 
 
-def shares(jpegs: list[bytes]) -> str:
+def cold_seconds(python: Path, path: Path) -> float:
+    """Returns the time of one `rollscan score`, with its imports and its worker."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([python, "-P", "-m", "scanner", "score", path], check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def best_times(timers: list[Timer], paths: list[Path], repeats: int) -> np.ndarray:
+    """Returns (timers, paths) milliseconds."""
+    times = [[[timer(path) for timer in timers] for _ in range(repeats)] for path in paths]
+    return np.asarray(np.min(times, axis=1).T * 1e3)
+
+
+def compared(times: np.ndarray) -> str:
+    now, *released = times.mean(axis=1)
+    beside = [f" (released {each:.1f} ms, ratio {now / each:.2f})" for each in released]
+    return f"{now:.1f} ms{''.join(beside)}"
+
+
+def shares(paths: list[Path]) -> str:
+    """Returns each stage's share of the time in this process."""
     spent: dict[str, float] = dict.fromkeys(STAGES, 0)
 
-    def timed(stage: str, function: Callable[..., Any], *args: Any, **options: Any) -> Any:
-        start = time.perf_counter()
-        result = function(*args, **options)
-        spent[stage] += time.perf_counter() - start
-        return result
+    def timed(stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def run(*args: Any, **options: Any) -> Any:
+            start = time.thread_time()
+            result = function(*args, **options)
+            spent[stage] += time.thread_time() - start
+            return result
 
+        return run
+
+    scanner.scan(paths[0])  # loads the models
     with ExitStack() as stack:
         for stage, functions in STAGES.items():
-            for module, name in functions:
-                stack.enter_context(
-                    patch.object(module, name, partial(timed, stage, getattr(module, name)))
-                )
-        total = timeit(lambda: [scanner.scan(jpeg) for jpeg in jpegs], number=1)
+            for owner, name in functions:
+                stack.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
+        start = time.thread_time()
+        for path in paths:
+            scanner.scan(path)
+        total = time.thread_time() - start
     spent["other"] = total - sum(spent.values())
     return ", ".join(f"{stage} {part / total:.0%}" for stage, part in spent.items())
 
 
-def warm(label: str, jpegs: list[bytes]) -> None:
-    read = Counter(sheet.status for jpeg in jpegs for sheet in scanner.scan(jpeg)[0].sheets)
-    times = []
-    for jpeg in jpegs:
-        decode = partial(cv2.imdecode, np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-        times.append(seconds(decode, partial(scanner.scan, jpeg)))
-    decodes, scans = np.array(times).T
-    print(
-        f"{label}: scan {scans.mean() * 1e3:.1f} ms, imdecode {decodes.mean() * 1e3:.1f} ms, "
-        f"ratio {scans.sum() / decodes.sum():.2f} (worst {(scans / decodes).max():.2f}); "
-        f"{np.mean([*map(len, jpegs)]) / 1e6:.2f} MB each; sheets {dict(read)}\n  {shares(jpegs)}"
-    )
-
-
-def cold(jpeg: bytes) -> None:
-    def python(*arguments: str) -> Callable[[], object]:
-        command = [sys.executable, *arguments]
-        return partial(subprocess.run, command, check=True, capture_output=True)
-
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "photo.jpg")
-        path.write_bytes(jpeg)
-        imports, score = seconds(
-            python("-c", "import cv2, onnxruntime"),
-            python("-m", "scanner", "score", str(path)),
-            repeats=15,
-        )
-    print(f"cold: score {score:.2f} s, imports {imports:.2f} s, ratio {score / imports:.2f}")
+def saved(folder: str, name: str, jpegs: Iterable[bytes]) -> list[Path]:
+    paths = []
+    for index, jpeg in enumerate(jpegs):
+        paths.append(Path(folder, f"{name}-{index}.jpg"))
+        paths[-1].write_bytes(jpeg)
+    return paths
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path, help="`rollscan` in another virtual environment")
+    parser.add_argument("--repeats", type=int, default=5)
+    for name, what in (("large", "12-megapixel"), ("small", "ordinary"), ("empty", "sheetless")):
+        parser.add_argument(f"--{name}", type=Path, nargs="+", help=f"{what} photos of your own")
+    args = parser.parse_args()
     cv2.setNumThreads(1)
-    if sys.argv[1:]:
-        return warm("given photos", [Path(path).read_bytes() for path in sys.argv[1:]])
-    large = [photo(seed, TWELVE_MEGAPIXELS) for seed in range(10)]
-    warm("12 megapixels", large)
-    # Once glibc has freed a block this large it keeps smaller ones. Otherwise page faults can
-    # double the time of a decode, and flatter the ratio.
-    np.ones(30_000_000, np.uint8)
-    warm("1600x1200", [photo(seed, SMALL) for seed in range(20)])
-    return cold(large[0])
+    pythons = [Path(sys.executable), *([args.against.with_name("python")] if args.against else [])]
+    with ExitStack() as stack:
+        made = partial(saved, stack.enter_context(tempfile.TemporaryDirectory()))
+        large = args.large or made("large", (photo(n, TWELVE_MEGAPIXELS) for n in range(10)))
+        small = args.small or made("small", (photo(n, SMALL) for n in range(20)))
+        empty = args.empty or made("empty", (no_sheet(n, SMALL) for n in range(20)))
+        timers = [stack.enter_context(warm_timer(python)) for python in pythons]
+        timed = partial(best_times, timers, repeats=args.repeats)
+
+        print(f"12 megapixels: {compared(timed(large))}\n  {shares(large)}")
+        ordinary = timed(small)
+        print(f"ordinary photos: {compared(ordinary)}\n  {shares(small)}")
+        ratios = timed(empty) / np.median(ordinary, axis=1, keepdims=True)
+        for label, each in zip(("no sheet", "  released"), ratios, strict=False):
+            print(
+                f"{label}: {np.median(each):.1f} times the median photo, at worst {each.max():.1f}"
+            )
+        colds: list[Timer] = [partial(cold_seconds, python) for python in pythons]
+        print(f"cold start: {compared(best_times(colds, large[:1], 2 * args.repeats))}")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ NO_CELL, CELL_COST = -1.0, 0.1  # the worth of a peak where a layout has none, a
 USUAL_WIDTH = 13  # columns; a classic grid fits into a wider layout, so that needs a wider lattice
 WIDEST = 17  # columns: those of Longo, and a stray one
 MOST_PLACINGS, RIVAL_PLACING = 6, 0.75  # those tried, and their least share of the best one's score
+LEAST_WORTH = 0.1  # of the peaks' heat, to a layout: with less, they are the other game's
 MIRROR_WORTH = 0.97  # Qwixx's grid fits its mirror image equally well, which is the rarer
 OUTLIER = 0.3  # in steps, for RANSAC
 # In pitches.
@@ -154,12 +155,14 @@ def _placings(peaks: Peaks, lattice: Lattice) -> Iterator[_Placing]:
         shift
         for layout, template in _templates()
         if template.shape[1] <= USUAL_WIDTH or width > USUAL_WIDTH
+        if (heat @ template.max(axis=(0, 1))).sum() > LEAST_WORTH * heat.sum()
         for shift in _shifts(layout, template, facings, heat)
     ]
     # A large layout explains more of a lattice, but a small one that is full may be one of two
     # sheets in it. If the lattice is wider than any layout, it surely is.
-    fullest = sorted(shifts, key=lambda each: -each.share)
-    best = fullest[0] if width > WIDEST else max(shifts, key=lambda each: each.score)
+    if not (fullest := sorted(shifts, key=lambda each: -each.share)):
+        return
+    best = fullest[0] if width > WIDEST else max(fullest, key=lambda each: each.score)
     rivals = [each for each in fullest if each.share >= RIVAL_PLACING * best.share]
     for shift in list(dict.fromkeys([best, *rivals]))[:MOST_PLACINGS]:
         moved = (facings[shift.facing] - (shift.left, shift.top)).tolist()

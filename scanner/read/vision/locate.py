@@ -46,11 +46,11 @@ class HeatMaps:
     def peaks(self, kinds: slice, least: float) -> Peaks:
         """The peaks of those kinds taken together, since a cell's heat may be split among them."""
         heat = self._heat[kinds].sum(axis=0)
-        rows, columns = np.nonzero((heat >= ops.dilate(heat)) & (heat > least))
-        order = np.argsort(-heat[rows, columns])[:MOST_PEAKS]
-        rows, columns = rows[order], columns[order]
+        places = np.flatnonzero((heat >= ops.dilate(heat)) & (heat > least))
+        places = places[np.argsort(-heat.take(places))[:MOST_PEAKS]]
+        rows, columns = np.divmod(places, heat.shape[1])
         values = self._maps[:, rows, columns].T.astype(float)
-        points = (np.c_[columns, rows] + values[:, v.OFFSET] + 0.5) * v.STRIDE
+        points = (np.column_stack([columns, rows]) + values[:, v.OFFSET] + 0.5) * v.STRIDE
         along, across = (_step(values[:, channels]) for channels in (v.ALONG, v.ACROSS))
         across[along[:, 0] * across[:, 1] < along[:, 1] * across[:, 0]] *= -1
         return Peaks(
@@ -65,4 +65,6 @@ class HeatMaps:
 
 def _step(code: Floats) -> Floats:
     angle = np.arctan2(code[:, 1], code[:, 0]) / 2
-    return np.asarray(np.c_[np.cos(angle), np.sin(angle)] * np.exp(code[:, 2:]) * v.UNIT)
+    return np.asarray(
+        np.column_stack([np.cos(angle), np.sin(angle)]) * np.exp(code[:, 2:]) * v.UNIT
+    )

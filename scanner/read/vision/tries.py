@@ -70,7 +70,7 @@ class Tries:
         support = grid.support / max(in_frame.mean(), grid.support)
         if support >= CONVINCING_SUPPORT and (self.sure or grid.landmarks >= 0.5):
             self._left += 1 if rivals else MOST_TRIES
-        if self.sure or grid.landmarks:
+        if grid.landmarks or (self.sure and support >= CONVINCING_SUPPORT):
             return min(self._left, MOST_TRIES)
         return min(self._left, PLAIN_TRIES) if support >= PLAIN_SUPPORT else 0
 
