@@ -59,7 +59,6 @@ def _site(packages: dict[str, Files], cache: Path) -> Files:
     groups = [
         python.standard_library(pyodide["python_stdlib.zip"]),
         python.own("scanner", "**/*.py", "words/*.po")
-        | python.own("scanner.api", "*.py")
         | python.own("scanner.models", "__init__.py")
         | python.modules(packages["polib"] | packages["cachetools"]),
         python.modules(packages["numpy"]),

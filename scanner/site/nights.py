@@ -9,9 +9,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from scanner.api.local import Local
 from scanner.errors import RollscanError
 from scanner.night.pictures import StoredPicture
+from scanner.service.local import Local
 from scanner.store.database import Database
 from scanner.store.nights import Nights
 from scanner.words import Language, speaking

@@ -1,13 +1,14 @@
 """The page as the site has it, and the replies that a server would work out each time."""
 
 import json
-from importlib import import_module
 from itertools import product
 from typing import get_args
 
 from scanner.geometry.layouts import layout_of
 from scanner.output.printable import Paper, printable_pdf
 from scanner.rules.variants import VARIANTS
+from scanner.service.pads import all_pads
+from scanner.service.replies import manifest
 from scanner.words import LANGUAGES, catalogue, speaking
 
 from .packages import Files
@@ -34,8 +35,7 @@ def files() -> Files:
     page["index.html"] = page.pop("static/index.html").replace(b"<title>", _HEAD.encode())
     page["service-worker.js"] = page.pop("static/alone/service-worker.js")
     page["static/lib/host.js"] = b'export * from "../alone/host.js";\n'
-    page["manifest.webmanifest"] = json.dumps((getattr(m:=import_module("scanner.api.app"),"manifest",0) or m._manifest)()).encode()
-    all_pads = import_module("scanner.api.pads").all_pads
+    page["manifest.webmanifest"] = json.dumps(manifest()).encode()
     for language in LANGUAGES:
         with speaking(language):
             page[f"api/pads/{language}.json"] = json.dumps(all_pads()).encode()

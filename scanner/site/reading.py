@@ -6,9 +6,10 @@ from importlib import import_module
 from math import ceil, sqrt
 from typing import Any
 
+import js_pictures
 import numpy as np
+from js import JSON
 
-from scanner.api.replies import scans
 from scanner.errors import BadFile
 from scanner.geometry.arrays import Image
 from scanner.geometry.photo import Photo
@@ -17,6 +18,7 @@ from scanner.read.kinds import readable_kind
 from scanner.read.vision import runtime
 from scanner.reader import read_photo
 from scanner.result import Result
+from scanner.service.replies import scans
 from scanner.words import Language, Phrase, speaking
 
 FIRST_DECODE = 1000  # pixels on the long side, as for a file on a computer
@@ -37,7 +39,7 @@ def photo_of(bitmap: Any) -> Photo:
         zoom = min(finest, next((step for step in (1 / 8, 1 / 4, 1 / 2) if step >= zoom), 1))
         if best is None or zoom > reached:
             best, reached = np.empty((ceil(height * zoom), ceil(width * zoom), 3), np.uint8), zoom
-            import_module("js_pictures").draw(bitmap, best)
+            js_pictures.draw(bitmap, best)
         return best
 
     return Photo(width, height, at_least)
@@ -71,7 +73,7 @@ def _from_javascript(value: Any) -> Any:
         return value.to_bytes()
     if hasattr(value, "close"):
         return photo_of(value)
-    return json.loads(import_module("js").JSON.stringify(value))
+    return json.loads(JSON.stringify(value))
 
 
 def _read(file: Any, result: Result, options: Options) -> Result:

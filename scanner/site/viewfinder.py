@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
 from typing import Any
 
 from scanner.geometry.photo import Photo
@@ -14,6 +13,7 @@ from scanner.read.frames.glimpses import Glimpse
 from scanner.read.frames.tracks import Track
 from scanner.reader import read_sweep
 from scanner.result import Result
+from scanner.service import replies
 from scanner.words import say
 
 Json = dict[str, Any]
@@ -47,7 +47,7 @@ class Sweep:
         """Returns what POST /api/scans would for the frames so far, if they show anything."""
         sheets, glimpses = self._so_far()
         result = replace(read_sweep(sheets, glimpses, Result("camera")), digest=self._name)
-        return import_module("scanner.api.replies").scans([result]) if sheets else None
+        return replies.scans([result]) if sheets else None
 
     def _so_far(self) -> tuple[Sequence[Entry], Sequence[Glimpse]]:
         sheets, glimpses = self._follower.so_far()

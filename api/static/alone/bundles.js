@@ -11,6 +11,8 @@
 /** The site's own folder. Other sites may share its origin, so all that we store is named by it. */
 export const HOME = new URL("../../", import.meta.url).href;
 export const PIECES = `${HOME} pieces`;
+/** Names the cache that has a version's page. */
+export const shellOf = (/** @type {string} */ id) => `${HOME} shell ${id}`;
 const STALLED_MILLISECONDS = 90_000;
 
 /** Fetches one piece, checks it, and keeps it. @param {string} path */

@@ -2,7 +2,7 @@
 
 import { recall, store } from "../lib/storage.js";
 import { redraw } from "../lib/view.js";
-import { download, HOME, missing, PIECES, unpack } from "./bundles.js";
+import { download, HOME, missing, PIECES, shellOf, unpack } from "./bundles.js";
 import { noteError } from "./diagnostics.js";
 
 /** @import { Release } from "./bundles.js" */
@@ -44,7 +44,6 @@ const awaited = new Map();
 /** @type {Promise<Release>} */
 let running;
 
-const shellOf = (/** @type {string} */ id) => `${HOME} shell ${id}`;
 const marked = async (/** @type {string} */ name) =>
   (await caches.match(HOME + name, { cacheName: MARKS }))?.text();
 const mark = async (/** @type {string} */ name, /** @type {string} */ id) =>

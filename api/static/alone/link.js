@@ -42,7 +42,11 @@ class Link {
   /** @type {(job: string, ...bundles: string[]) => Promise<void>} */
   async load(job, ...bundles) {
     const release = await downloaded(...bundles);
-    await this.post(job, [release, recall(job) === release.id]);
+    const proven = recall(job) === release.id;
+    await this.post(job, [release, proven]).catch((error) => {
+      store(job, null); // the next start takes no short cut
+      throw error;
+    });
     store(job, release.id);
     noteTime(`${job} done at`, performance.now());
   }

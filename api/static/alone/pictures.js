@@ -9,7 +9,7 @@ const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
   canvas.getContext("2d", { willReadFrequently: true })
 );
 const STRIP_PIXELS = 2 ** 18;
-const PREVIEW_PIXELS = 8e5;
+const PREVIEW_PIXELS = 5e5;
 const QUALITY = 0.8;
 
 /** @type {Map<string, Promise<string>>} The data URL that each ticket stands for. */
@@ -18,7 +18,9 @@ const tickets = new Map();
 /** @type {(bitmap: ImageBitmap, width: number, height: number) => void} */
 function paint(bitmap, width, height) {
   Object.assign(canvas, { width, height });
-  Object.assign(pen, { fillStyle: "white", imageSmoothingQuality: "high" });
+  // Down to a half, the quickest way misses no pixel.
+  pen.imageSmoothingQuality = 2 * width >= bitmap.width ? "low" : "medium";
+  pen.fillStyle = "white";
   pen.fillRect(0, 0, width, height);
   pen.drawImage(bitmap, 0, 0, width, height);
 }

@@ -1,15 +1,15 @@
 """Runs a model with onnxruntime-web, through the worker's `models.js`."""
 
-from importlib import import_module
 from typing import Any
 
+import js_models
 import numpy as np
 from numpy.typing import NDArray
 
 
 class Model:
     def __init__(self, weights: bytes) -> None:
-        self._run = import_module("js_models").open(weights)
+        self._run = js_models.open(weights)
 
     def run(self, images: NDArray[Any]) -> NDArray[Any]:
         """Returns the first output, for `uint8` images."""

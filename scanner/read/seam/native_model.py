@@ -11,7 +11,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime  # noqa: E402
 
-onnxruntime.disable_telemetry_events()  # Windows ignores the variable
+onnxruntime.disable_telemetry_events()  # for Windows' older backend, which lacks the variable
 
 
 class Model:
