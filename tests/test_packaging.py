@@ -26,6 +26,9 @@ def test_the_dependencies_are_exactly_what_is_imported():
             imported.add(node.module.split(".")[0])
     owners = packages_distributions()
     imported -= {"scanner", "pydantic_core"}  # pydantic pins the one version that it works with
+    imported = {
+        name for name in imported if not re.fullmatch(r"js(_.*)?|pyodide", name)
+    }  # a browser's
     needed = {owners[name][0] for name in imported - sys.stdlib_module_names}
     declared = {each.split(">=")[0] for each in PROJECT["project"]["dependencies"]}
     assert {name.lower().replace("_", "-") for name in needed} == declared
@@ -51,5 +54,7 @@ def test_decoding_loads_no_model_and_the_rules_tests_no_opencv():
 
 def test_a_night_and_its_routes_load_nothing_that_a_browser_lacks():
     heavy = {"numpy", "PIL", "fastapi", "pydantic", "cv2"}
-    code = f"import sys, scanner.night.view, scanner.service.local; print({heavy} & {{*sys.modules}})"
+    code = (
+        f"import sys, scanner.night.view, scanner.service.local; print({heavy} & {{*sys.modules}})"
+    )
     assert python(code) == "set()\n"

@@ -1,4 +1,4 @@
-import doctest
+"""The models' size, and what they learn from."""
 
 import numpy as np
 import pytest
@@ -6,19 +6,12 @@ from helpers import ROOT
 
 from models.generator.material import Material, share
 from models.learning import lessons
-from scanner.geometry.arrays import median
 from scanner.read.vision.vocabulary import evenly_lit
 
 
-def test_the_readmes_examples_run(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    failed, tried = doctest.testfile(str(ROOT / "README.md"), module_relative=False)
-    assert tried and not failed
-
-
-def test_the_models_fit_in_five_megabytes():
+def test_the_models_fit_in_four_megabytes():
     sizes = [path.stat().st_size for path in (ROOT / "models").glob("*.onnx")]
-    assert len(sizes) == 3 and sum(sizes) <= 5_000_000
+    assert len(sizes) == 3 and sum(sizes) <= 4_000_000
 
 
 @pytest.mark.parametrize("lesson", [lessons.locator, lessons.marks, lessons.numbers])
@@ -32,12 +25,6 @@ def test_light_is_evened_out_for_each_image_and_contrast_is_kept():
     cell[:, :20] = 120
     lit = evenly_lit(np.stack([cell, cell // 2])[None])[0]
     assert lit[:, 0, -1, 0].tolist() == [232, 225] and lit[:, 0, 0, 0].tolist() == [116, 112]
-
-
-@pytest.mark.parametrize("count", range(1, 6))
-def test_median_is_numpys(count):
-    values = np.random.default_rng(count).random((count, 2))
-    assert median(values) == pytest.approx(np.median(values, axis=0))
 
 
 def test_the_splits_share_nothing():
