@@ -1,0 +1,139 @@
+"""The site in a tab of either browser, and what that browser's processes use."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from .static_host import chromium
+from .webkit import PATIENCE_SECONDS, WebKit
+
+_UNTIL = """const until = async (done) => {
+    while (!(await done())) await new Promise((wake) => setTimeout(wake, 20));
+};
+const own = (name) => import(new URL(`static/${name}.js`, location));
+"""
+_INSTALLED = """await until(() => document.querySelector("main"));
+await (await own("alone/link")).wake().stages.reader;
+const { progress } = await own("alone/install");
+await until(() => progress.done === progress.total && navigator.serviceWorker.controller);
+"""
+_ADD_INPUT = """if (!document.querySelector("#probe"))
+    document.body.append(Object.assign(document.createElement("input"), {type: "file", id: "probe"}));
+document.querySelector("#probe").value = "";
+"""
+_SCAN = """const [body, { send }] = [new FormData(), await own("alone/host")];
+await until(() => document.querySelector("#probe").files.length);
+body.append("files", document.querySelector("#probe").files[0]);
+const began = performance.now();
+const reply = await (await send("api/scans", { method: "POST", body })).json();
+return [reply, (performance.now() - began) / 1000];
+"""
+_WATCH = """await until(() => document.querySelector("input[multiple]"));
+window.shown = new Promise((resolve) => addEventListener("changed", resolve, { once: true }));
+"""
+_SHOWN = """await shown;
+await until(() => document.querySelector(".result .row, .question"));
+"""
+
+
+class Chromium:
+    """A page with those of `WebKit`'s methods that are used here."""
+
+    def __init__(self, page: Any) -> None:
+        self.page = page
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+
+    def go(self, url: str) -> None:
+        self.page.goto(url)
+
+    def run(self, script: str) -> Any:
+        return self.page.evaluate(f"async () => {{ {script} }}")
+
+    def type(self, selector: str, path: Path) -> None:
+        self.page.set_input_files(selector, path)
+
+
+Tab = Chromium | WebKit
+
+
+@contextmanager
+def chromium_tab(profile: Path) -> Iterator[Chromium]:
+    with sync_playwright() as playwright, chromium(playwright, profile) as context:
+        yield Chromium(context.pages[0])
+
+
+def install(tab: Tab, url: str) -> None:
+    """Opens the site, and waits until the reader is ready and all of the app is kept."""
+    tab.go(url)
+    tab.run(_UNTIL + _INSTALLED)
+
+
+def scan(tab: Tab, path: Path) -> tuple[Any, float]:
+    """Returns the site's reply to `POST /api/scans` for that file, and its seconds."""
+    tab.run(_ADD_INPUT)
+    tab.type("#probe", path.absolute())
+    reply, seconds = tab.run(_UNTIL + _SCAN)
+    return reply, seconds
+
+
+def play(tab: Tab, path: Path) -> None:
+    """Chooses the photo as a player does, and waits until it is saved and shown."""
+    tab.run(_UNTIL + _WATCH)
+    tab.type("input[multiple]", path.absolute())
+    tab.run(_UNTIL + _SHOWN)
+
+
+class Seconds(NamedTuple):
+    clock: float
+    processor: float  # of all the browser's processes
+
+
+def timed(action: Callable[[], object]) -> Seconds:
+    def used() -> float:
+        return sum(_of_each(lambda process: sum(process.cpu_times()[:2])))
+
+    processor, clock = used(), time.perf_counter()
+    action()
+    return Seconds(time.perf_counter() - clock, used() - processor)
+
+
+class Megabytes(NamedTuple):
+    """The memory of the browser's largest process, which is the one that holds the page."""
+
+    private: float  # without the browser's own code and other shared pages
+    resident: float
+
+
+def memory() -> Megabytes:
+    sizes = _of_each(lambda process: process.memory_info())
+    return max(Megabytes((each.rss - each.shared) / 1e6, each.rss / 1e6) for each in sizes)
+
+
+def peak_memory(action: Callable[[], object]) -> Megabytes:
+    seen, done = [memory()], threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.1):
+            seen.append(memory())
+
+    threading.Thread(target=watch).start()
+    try:
+        action()
+    finally:
+        done.set()
+    return max(seen)
+
+
+def _of_each(measure: Callable[[psutil.Process], Any]) -> list[Any]:
+    values = []
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if process.name().startswith(("chrom", "WebKit", "MiniBrowser")):
+                values.append(measure(process))
+    return values
