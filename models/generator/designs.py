@@ -4,7 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
-from scanner.geometry.layouts import Cell, Kind, Layout
+from scanner.geometry.layouts import Kind, Layout, PrintedCell
 from scanner.read.vision.deskew import PITCH
 from scanner.rules import qwixx
 
@@ -159,7 +159,7 @@ def _qwixx_rows(
 
 
 def _bonus_circle(
-    style: Style, page: Page, cell: Cell, y: float, size: float, gap: float, letters: Colour
+    style: Style, page: Page, cell: PrintedCell, y: float, size: float, gap: float, letters: Colour
 ) -> None:
     above, below = (style.inks[colour] for colour in cell.name.colours)
     if letters == BLACK:

@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from scanner.rules import cells as named
 from scanner.rules import qwinto
+from scanner.rules.cells import Cell, Frame
 from scanner.rules.variants import COLOURS, VARIANTS
 
 from .arrays import Floats
@@ -32,20 +32,20 @@ WRITTEN_IN = (Kind.CIRCLE, Kind.PENTAGON, Kind.SUM, Kind.TOTAL)
 
 
 @dataclass(frozen=True)
-class Cell:
-    name: named.Cell
+class PrintedCell:
+    name: Cell
     kind: Kind
     column: int
     row: int
     printed: str = ""
-    frame: named.Frame | None = None
+    frame: Frame | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     game: str
     variant: str
-    cells: tuple[Cell, ...]
+    cells: tuple[PrintedCell, ...]
     heights: tuple[float, ...]  # each row's usual distance below the first, in pitches
     sums: tuple[str, ...]  # the boxes of the score line that come before the total
     mixed_colours: bool = False
@@ -68,10 +68,10 @@ def qwixx_layout(variant: str, rows: Mapping[str, Sequence[int]]) -> Layout:
     for row, (name, numbers) in enumerate(rows.items()):
         kind = Kind.NUMBER if name in COLOURS else Kind.BONUS
         for column, number in enumerate(numbers):
-            cells.append(Cell(named.Cell(name, column + 1), kind, column, row, str(number)))
+            cells.append(PrintedCell(Cell(name, column + 1), kind, column, row, str(number)))
         if kind is Kind.NUMBER:
-            lock = named.Cell(name, len(numbers) + 1)
-            cells.append(Cell(lock, Kind.LOCK, len(numbers), row, "lock"))
+            lock = Cell(name, len(numbers) + 1)
+            cells.append(PrintedCell(lock, Kind.LOCK, len(numbers), row, "lock"))
     gaps = (1.25 if {*pair} <= {*COLOURS} else 0.95 for pair in pairwise(rows))
     heights = tuple(round(height, 2) for height in accumulate(gaps, initial=0.0))
     return Layout("qwixx", variant, tuple(cells), heights, VARIANTS["classic"].sums)
@@ -96,7 +96,7 @@ def _qwinto_layout() -> Layout:
     for row, (colour, columns) in enumerate(qwinto.COLUMNS.items()):
         for place, column in enumerate(columns, 1):
             kind = Kind.PENTAGON if qwinto.PENTAGONS.get(column) == colour else Kind.CIRCLE
-            cells.append(Cell(named.Cell(colour, place), kind, column - 1, row))
+            cells.append(PrintedCell(Cell(colour, place), kind, column - 1, row))
     return Layout("qwinto", "classic", tuple(cells), (0, 1.35, 2.7), qwinto.SUMS)
 
 

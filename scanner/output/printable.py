@@ -8,7 +8,7 @@ from reportlab.lib import pagesizes
 from reportlab.lib.colors import Color, HexColor, black, white
 from reportlab.pdfgen.canvas import Canvas
 
-from scanner.geometry.layouts import Cell, Kind, Layout, layout_of
+from scanner.geometry.layouts import Kind, Layout, PrintedCell, layout_of
 from scanner.geometry.outlines import FRAMES, PENTAGON
 from scanner.rules.cells import PENALTY_BOXES, Frame
 from scanner.rules.names import game_name, name_of
@@ -136,7 +136,7 @@ class BlankSheet(Drawing):
     def ink(self, name: str) -> Color:
         return SLATE if name not in INKS else GREY if self.ink_saver else HexColor(INKS[name])
 
-    def row(self, cells: list[Cell]) -> None:
+    def row(self, cells: list[PrintedCell]) -> None:
         y, first, last = self.layout.heights[cells[0].row], cells[0].column, cells[-1].column
         if cells[0].kind is Kind.BONUS:
             for cell in cells:
@@ -165,7 +165,7 @@ class BlankSheet(Drawing):
         elif self.ink_saver:
             self.text(name_of(colour), start, y - 0.625, 0.15)
 
-    def cell(self, cell: Cell, y: float, ink: Color) -> None:
+    def cell(self, cell: PrintedCell, y: float, ink: Color) -> None:
         x, edge, letters = cell.column, ink if self.ink_saver else None, tint(ink, 0.2, black)
         if cell.kind is Kind.NUMBER:
             self.box(x, y, 0.88, 0.88, white if edge else tint(ink, 0.9), edge, 0.16)
@@ -186,7 +186,7 @@ class BlankSheet(Drawing):
             self.polygon(FRAMES[shape], x, y, 0.42, None, black, line=0.04)
             self.text(say(LEGEND[shape]), x + 0.36, y, 0.24, centred=False, room=1.72)
 
-    def bonus_circle(self, cell: Cell, y: float) -> None:
+    def bonus_circle(self, cell: PrintedCell, y: float) -> None:
         x = cell.column
         if self.ink_saver:
             self.box(x, y, 0.7, 0.7, white, black, 0.35)
