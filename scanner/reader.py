@@ -9,9 +9,9 @@ from .geometry.arrays import Floats
 from .geometry.photo import Photo
 from .night.outcome import table_of
 from .options import Options
-from .read.frames.entries import Entry
 from .read.frames.follow import Follower
 from .read.frames.glimpses import Glimpse
+from .read.frames.sheets import FollowedSheet
 from .read.interpret.reading import interpret
 from .read.vision.search import MOST_SHEETS, search
 from .read.vision.sighting import Sighting
@@ -72,16 +72,18 @@ def read_video(frames: Iterable[tuple[float, Photo]], result: Result, options: O
     return read_sweep(*follower.so_far(), result)
 
 
-def read_sweep(entries: Sequence[Entry], glimpses: Sequence[Glimpse], result: Result) -> Result:
+def read_sweep(
+    followed: Sequence[FollowedSheet], glimpses: Sequence[Glimpse], result: Result
+) -> Result:
     """Returns `result` with the sheets that a follower has read, and those that it glimpsed."""
     sheets = [
         replace(
-            entry.reading,
-            corners=_corners(entry.looks.shown.sighting.corners),
-            picture=entry.stored().picture,
-            at=entry.looks.shown.at,
+            each.reading,
+            corners=_corners(each.looks.shown.sighting.corners),
+            picture=each.stored().picture,
+            at=each.looks.shown.at,
         )
-        for entry in entries
+        for each in followed
     ]
     unread = [
         Unread(_corners(each.corners), *_UNREAD[each.verdict or Verdict.UNCLEAR], at=each.at)

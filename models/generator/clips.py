@@ -17,9 +17,11 @@ from .chance import Rng, pick, rotation
 from .designs import print_sheet
 from .material import Material
 from .samples import own_design
+from .video_files import save_video
 
 RATE = 15  # frames a second
 MOVE, REST = 0.45, 0.9  # seconds from one sheet to the next, and over each
+OUT_OF_FOCUS = 0.03  # pitches of blur, at worst
 APART = 1.5  # sheet widths between neighbours on the table
 # Each kind's sheets, and the places, counted in sheets along the table, where the camera rests.
 KINDS: dict[str, tuple[int, Sequence[float]]] = {
@@ -34,10 +36,12 @@ KINDS: dict[str, tuple[int, Sequence[float]]] = {
     "twins": (2, [0, 1, 0]),
     "lookalikes": (2, [0, 1, 0]),
     "stack": (4, [0, 0, 0, 0]),
+    "stacked-slowly": (3, [0, 0, 0]),
     "stacked-twins": (2, [0, 0]),
     "passed-over": (3, [0, 2]),
     "half-seen": (2, [0, 0.5]),
 }
+SLOWER = {"passed-over": 2, "hurried-back": 2, "stacked-slowly": 3}  # times MOVE
 GLIMPSED = ("passed-over", "half-seen")  # their second sheet is never seen well enough to read
 
 
@@ -62,7 +66,9 @@ class Clip:
         for index, page in enumerate(self.pages):
             quarter = index if self.kind == "round-the-table" else 0
             turn = quarter * np.pi / 2 + rng.normal(0, 0.04)
-            centre = rng.normal(0, 8, 2) + (0 if stacked else index * APART * self._width, 0)
+            # In an untidy stack, a row of the sheet beneath still shows.
+            centre = rng.uniform(-0.7, 0.7, 2) * PITCH
+            centre[0] += 0 if stacked else index * APART * self._width
             middle = np.array(page.image.shape[1::-1]) / 2
             self._places.append(_moved(centre, turn) @ _moved(-middle))
         fill = {"round-the-table": 0.48, "whole-table": 0.23}.get(self.kind, rng.uniform(0.6, 0.7))
@@ -95,13 +101,8 @@ class Clip:
         for index in range(round(self.seconds * RATE)):
             yield index / RATE, self.frame(index / RATE)
 
-    def save(self, path: Path) -> None:
-        """Writes MPEG-4, or VP8 if the name ends in .webm: OpenCV has no encoder for H.264."""
-        codec = cv2.VideoWriter.fourcc(*("VP80" if path.suffix == ".webm" else "mp4v"))
-        writer = cv2.VideoWriter(str(path), codec, RATE, self.size)
-        for _, frame in self.frames():
-            writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
-        writer.release()
+    def save(self, path: Path, codec: str = "h264") -> Path:
+        return save_video(path, (frame for _, frame in self.frames()), RATE, codec)
 
     def frame(self, at: float) -> Image:
         view, later = self._view(at), at + self._exposure
@@ -119,7 +120,9 @@ class Clip:
             scene = _glare(scene, project(view, spot[None])[0], 1.7 * PITCH * self._zoom)
         middle = np.array([self.size]) / 2
         streak = project(self._view(later) @ np.linalg.inv(view), middle)[0] - middle[0]
-        scene = cv2.GaussianBlur(_smeared(scene, streak), (3, 3), 0.6)
+        hunting = max(0, np.sin(4 * at + self._phases[0, 0])) ** 4  # the focus comes and goes
+        softness = 0.6 + hunting * OUT_OF_FOCUS * PITCH * self._zoom
+        scene = cv2.GaussianBlur(_smeared(scene, streak), (0, 0), softness)
         noise_row = round(at * RATE) * 37 % 64
         noise = self._noise[noise_row : noise_row + self.size[1]]
         return np.asarray(cv2.add(scene, noise, dtype=cv2.CV_8U))
@@ -171,8 +174,7 @@ def film(
         blank = own_design(layout) if tidy else print_sheet(printer, material, layout)
         pen = "blue" if tidy else None
         pages.append(photos.filled_in(hand, material, sheet, None, pen, blank, tidy))
-    hurried = kind in ("passed-over", "hurried-back")  # two sheets on, in one move
-    return Clip(kind, sheets, pages, size, rng, material, rest, MOVE * (2 if hurried else 1))
+    return Clip(kind, sheets, pages, size, rng, material, rest, MOVE * SLOWER.get(kind, 1))
 
 
 def _moved(by: Floats, turn: float = 0) -> Floats:

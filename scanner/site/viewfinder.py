@@ -7,9 +7,9 @@ from typing import Any
 from scanner.geometry.photo import Photo
 from scanner.options import Options
 from scanner.read.frames.advice import advice, is_complete
-from scanner.read.frames.entries import Entry
 from scanner.read.frames.follow import Follower
 from scanner.read.frames.glimpses import Glimpse
+from scanner.read.frames.sheets import FollowedSheet
 from scanner.read.frames.tracks import Track
 from scanner.reader import read_sweep
 from scanner.result import Result
@@ -49,7 +49,7 @@ class Sweep:
         result = replace(read_sweep(sheets, glimpses, Result("camera")), digest=self._name)
         return replies.scans([result]) if sheets else None
 
-    def _so_far(self) -> tuple[Sequence[Entry], Sequence[Glimpse]]:
+    def _so_far(self) -> tuple[Sequence[FollowedSheet], Sequence[Glimpse]]:
         sheets, glimpses = self._follower.so_far()
         if 0 < self._players <= len(sheets):  # then a mere blur was one of these, in passing
             glimpses = [glimpse for glimpse in glimpses if glimpse.verdict]

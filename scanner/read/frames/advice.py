@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from scanner.read.vision.verify import Verdict
 from scanner.words import Phrase
 
-from .entries import Entry
 from .glimpses import Glimpse
+from .sheets import FollowedSheet
 from .tracks import WHOLE, Track
 
 SMALL_PITCH = 36  # pixels: an unsettled sheet with less is worth a closer look
@@ -14,7 +14,9 @@ SMALL_PITCH = 36  # pixels: an unsettled sheet with less is worth a closer look
 ENOUGH_LOOKS, LEFT_BEHIND = 12, 1.5
 
 
-def advice(tracks: Sequence[Track], sheets: Sequence[Entry], glimpses: Sequence[Glimpse]) -> str:
+def advice(
+    tracks: Sequence[Track], sheets: Sequence[FollowedSheet], glimpses: Sequence[Glimpse]
+) -> str:
     """Returns a Phrase, about the unsettled sheet that is most in view if there is one."""
     shown = [track for track in tracks if track.worth_showing]
     track = max(shown, key=lambda each: (each.glance.in_frame, not each.sure), default=None)
@@ -44,7 +46,7 @@ def _about(track: Track) -> str:
 
 
 def is_complete(
-    sheets: Sequence[Entry], glimpses: Sequence[Glimpse], players: int, at: float
+    sheets: Sequence[FollowedSheet], glimpses: Sequence[Glimpse], players: int, at: float
 ) -> bool:
     """Whether every player has a sheet, and more frames are unlikely to settle anything."""
     finished = all(

@@ -28,7 +28,7 @@ WORTH = {"beside-cover": 0.3, "box-unsure": 0.1, "covered": 0.01, "out-of-frame"
 
 
 @dataclass(frozen=True)
-class View:
+class CellLook:
     reading: MarkReading | Texts
     chances: Chances  # empty for a box of the score line
     obstacle: str | None  # a key of WORTH
@@ -48,7 +48,7 @@ class View:
         return likeliest(self.chances) is not None
 
 
-def views_of(sighting: Sighting) -> dict[str, View]:
+def views_of(sighting: Sighting) -> dict[str, CellLook]:
     """Returns a view of each cell and box that was read."""
     read = sighting.marks.keys() | sighting.numbers.keys()
     boxes = {name: box for name, box in sighting.boxes.all.items() if name in read}
@@ -81,7 +81,7 @@ def views_of(sighting: Sighting) -> dict[str, View]:
         return "covered" if likeliest(sighting.numbers[name]) == COVERED else None
 
     return {
-        name: View(
+        name: CellLook(
             sighting.numbers[name] if name in sighting.numbers else sighting.marks[name],
             evidence[name].chances if name in evidence else {},
             obstacle(name),
@@ -96,7 +96,7 @@ def views_of(sighting: Sighting) -> dict[str, View]:
     }
 
 
-def clarities(views: Sequence[View]) -> list[float]:
+def clarities(views: Sequence[CellLook]) -> list[float]:
     """Returns how well each of one cell's views shows it. They come clearest first."""
     rivals = [view for view in views if view.obstacle == views[0].obstacle]
     # Something in the way can add edges too, so no view may have far more than all the others.
@@ -109,7 +109,7 @@ def clarities(views: Sequence[View]) -> list[float]:
     ]
 
 
-def _usual_centre(views: Sequence[View]) -> Floats:
+def _usual_centre(views: Sequence[CellLook]) -> Floats:
     return median(np.array([view.centre for view in views]))
 
 

@@ -13,12 +13,12 @@ from scanner.read.vision.search import CELL_HEAT, read_sheet
 from scanner.read.vision.sighting import Sighting
 from scanner.read.vision.tries import MOST_GRIDS
 
-from .entries import NEAR, Entry, Place, with_visit
 from .glance import Glance, glance_at
 from .glimpses import Glimpse, account
 from .identity import differences
 from .looks import Looks
 from .motion import Odometer
+from .sheets import NEAR, FollowedSheet, Spot, with_visit
 from .tracks import Track
 
 QUICK, STEADY = 0.06, 0.12  # seconds between frames: while anything moves or is new, and otherwise
@@ -34,7 +34,7 @@ class Follower:
         self.tracks: list[Track] = []  # the grids in the last frame
         self._options, self._live = options, live
         self._numbers = count()  # for tracks and visits
-        self._entries: list[Entry] = []
+        self._sheets: list[FollowedSheet] = []
         self._glimpses: list[Glimpse] = []
         self._odometer = Odometer()
         self._last, self._looked_closer = -1.0, 0.0
@@ -57,13 +57,13 @@ class Follower:
         if any(track.still and track.visit and track.visit.looks.count == 2 for track in read):
             self._note_pieces(photo, peaks, read, at)
 
-    def so_far(self) -> tuple[list[Entry], list[Glimpse]]:
+    def so_far(self) -> tuple[list[FollowedSheet], list[Glimpse]]:
         """Returns the sheets in order of appearance, and those that were only glimpsed."""
-        entries, glimpses = self._entries, list(self._glimpses)
+        sheets, glimpses = self._sheets, list(self._glimpses)
         for track in self.tracks:
-            entries = with_visit(entries, track.visit)[0] if track.visit else entries
+            sheets = with_visit(sheets, track.visit)[0] if track.visit else sheets
             glimpses += [track.glimpse] if track.glimpse else []
-        return account(entries, glimpses)
+        return account(sheets, glimpses)
 
     @property
     def _moving(self) -> bool:
@@ -80,20 +80,20 @@ class Follower:
         return min(zoom, CLOSER_SIDE / side, 1)
 
     def _match(self, glances: list[Glance]) -> None:
-        """Gives each grid the track that lies in its place, and ends the tracks that get none."""
-        places: dict[Glance, Place] = {}
+        """Gives each grid the track that lies in its spot, and ends the tracks that get none."""
+        spots: dict[Glance, Spot] = {}
         for glance in glances:
-            place = Place(glance.centre - self._odometer.origin, glance.length)
-            if all(place.apart(other) > NEAR / 3 for other in places.values()):  # or one sheet's
-                places[glance] = place
+            spot = Spot(glance.centre - self._odometer.origin, glance.length)
+            if all(spot.apart(other) > NEAR / 3 for other in spots.values()):  # or one sheet's
+                spots[glance] = spot
         waiting, self.tracks = self.tracks, []
-        pairs = product(places, waiting)
-        for glance, track in sorted(pairs, key=lambda pair: places[pair[0]].apart(pair[1].place)):
-            if glance in places and track in waiting and places[glance].apart(track.place) < NEAR:
+        pairs = product(spots, waiting)
+        for glance, track in sorted(pairs, key=lambda pair: spots[pair[0]].apart(pair[1].spot)):
+            if glance in spots and track in waiting and spots[glance].apart(track.spot) < NEAR:
                 waiting.remove(track)
-                track.move(glance, places.pop(glance))
+                track.move(glance, spots.pop(glance))
                 self.tracks.append(track)
-        self.tracks += [Track(each, place, next(self._numbers)) for each, place in places.items()]
+        self.tracks += [Track(each, spot, next(self._numbers)) for each, spot in spots.items()]
         for track in waiting:
             self._end_visit(track)
             self._glimpses += [track.glimpse] if track.glimpse else []
@@ -116,18 +116,20 @@ class Follower:
         }
 
     def _add(self, track: Track, sighting: Sighting, at: float) -> None:
-        look = Entry(Looks.of(sighting, at), [track.place], {next(self._numbers)}, self._options)
+        look = FollowedSheet(
+            Looks.of(sighting, at), [track.spot], {next(self._numbers)}, self._options
+        )
         if track.visit and differences(track.visit.looks, look.looks):
             self._end_visit(track)
         track.visit = track.visit.continued(look) if track.visit else look
-        entries, index = with_visit(self._entries, track.visit)
-        track.sheet = entries[index]
+        sheets, index = with_visit(self._sheets, track.visit)
+        track.sheet = sheets[index]
 
     def _end_visit(self, track: Track) -> None:
         if track.visit:
-            self._entries, index = with_visit(self._entries, track.visit)
+            self._sheets, index = with_visit(self._sheets, track.visit)
             if not self._live:
-                self._entries[index] = self._entries[index].stored()
+                self._sheets[index] = self._sheets[index].stored()
         track.visit = track.sheet = None
 
     def _note_pieces(
@@ -139,5 +141,5 @@ class Follower:
         beside = {number for track in self.tracks if track.visit for number in track.visit.visits}
         length = max(track.glance.length for track in read)
         for piece in find_pieces(photo, peaks, list(read.values()), []):
-            place = Place(piece.corners.mean(axis=0) - self._odometer.origin, length)
-            self._glimpses.append(Glimpse(piece.verdict, piece.corners, at, place, beside=beside))
+            spot = Spot(piece.corners.mean(axis=0) - self._odometer.origin, length)
+            self._glimpses.append(Glimpse(piece.verdict, piece.corners, at, spot, beside=beside))

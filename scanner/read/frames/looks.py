@@ -14,7 +14,7 @@ from scanner.read.vision.sighting import Sighting
 from scanner.read.vision.verify import Verdict
 from scanner.rules.cells import PENALTY_BOXES
 
-from .cells import View, clarities, views_of, with_covers
+from .cells import CellLook, clarities, views_of, with_covers
 
 MOST_VIEWS = 6  # kept of each cell, so that memory does not grow with the video
 FAMILIAR = 1 / 4  # the share of looks with a sure grid that outweighs those without
@@ -34,7 +34,7 @@ class Looks:
     """Any number of looks at one sheet. They are added with `+`."""
 
     shown: Look  # the clearest, whose corners and picture the result gets
-    views: dict[str, Sequence[View]]  # each cell's clearest, best first
+    views: dict[str, Sequence[CellLook]]  # each cell's clearest, best first
     verdicts: Counter[tuple[Layout, Verdict]]
     first: float
     last: float
@@ -74,7 +74,7 @@ class Looks:
         return self.shown.sighting.layout
 
     @property
-    def obstacles(self) -> list[View]:
+    def obstacles(self) -> list[CellLook]:
         """The best view of each cell that has never been seen with nothing in the way."""
         return [best for best, *_ in self.views.values() if best.chances and best.obstacle]
 
@@ -119,7 +119,7 @@ class Looks:
         return (self.layout, Verdict.UNFAMILIAR) if disputed else (layout, verdict)
 
 
-def _fused_reading(views: Sequence[View]) -> MarkReading | Texts:
+def _fused_reading(views: Sequence[CellLook]) -> MarkReading | Texts:
     if isinstance(views[0].reading, dict):
         return blend([cast(Texts, view.reading) for view in views], clarities(views))
     weighted = list(zip(shares(clarities(views)), views, strict=True))

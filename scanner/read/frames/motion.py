@@ -1,4 +1,4 @@
-"""Tells how far the picture has moved between two frames, so that sheets have a place."""
+"""Tells how far the picture has moved between two frames, so that sheets have a spot."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,7 +16,7 @@ JERK = 110
 
 
 class Odometer:
-    """Sums the picture's shifts. It ignores turns and zooms, so a place is good to half a sheet."""
+    """Sums the picture's shifts. It ignores turns and zooms, so a spot is good to half a sheet."""
 
     def __init__(self) -> None:
         self.origin = np.zeros(2)  # where the first frame's corner now is, in pixels

@@ -5,9 +5,9 @@ import numpy as np
 from scanner.read.vision.sighting import Sighting
 from scanner.read.vision.verify import Verdict
 
-from .entries import Entry, Place
 from .glance import Glance
 from .glimpses import Glimpse
+from .sheets import FollowedSheet, Spot
 
 SHARP = 0.25  # a moving grid with less is not read
 STILL = 0.25  # pitches from one frame to the next
@@ -23,11 +23,11 @@ TOUCHING = 0.75  # of a grid's diagonal
 
 
 class Track:
-    def __init__(self, glance: Glance, place: Place, number: int) -> None:
-        self.glance, self.place, self.number = glance, place, number
+    def __init__(self, glance: Glance, spot: Spot, number: int) -> None:
+        self.glance, self.spot, self.number = glance, spot, number
         self.still = False
-        self.visit: Entry | None = None  # the present run of looks, which all agree
-        self.sheet: Entry | None = None  # the same, with the sheet's earlier looks
+        self.visit: FollowedSheet | None = None  # the present run of looks, which all agree
+        self.sheet: FollowedSheet | None = None  # the same, with the sheet's earlier looks
         self.verdict: Verdict | None = None  # of the last examination
         self._examined: tuple[Glance, float] | None = None
         self._glimpse: Glimpse | None = None
@@ -35,10 +35,10 @@ class Track:
         self._refuted = self._read = self._well_fitted = False
         self._frames = 1
 
-    def move(self, glance: Glance, place: Place) -> None:
+    def move(self, glance: Glance, spot: Spot) -> None:
         shift = np.linalg.norm(glance.centre - self.glance.centre)
         self.still = bool(shift < STILL * glance.fit.pitch)
-        self.glance, self.place = glance, place
+        self.glance, self.spot = glance, spot
         self._frames += 1
 
     @property
@@ -59,7 +59,7 @@ class Track:
         return MOST_TRIES if not self._well_fitted and (worth_it or self._read) else 1
 
     def touches(self, other: "Track") -> bool:
-        return self.place.apart(other.place) < TOUCHING
+        return self.spot.apart(other.spot) < TOUCHING
 
     @property
     def sure(self) -> bool:
@@ -111,7 +111,7 @@ class Track:
         insistent = fair_look and bool(verdict) and at - (self._unread_since or at) >= INSISTENT
         worth = glance.in_frame + glance.sharpness + bool(verdict) + 2 * insistent
         if not self._glimpse or worth > self._glimpse.worth:
-            self._glimpse = Glimpse(verdict, glance.outline, at, self.place, worth, insistent)
+            self._glimpse = Glimpse(verdict, glance.outline, at, self.spot, worth, insistent)
 
     @property
     def glimpse(self) -> Glimpse | None:

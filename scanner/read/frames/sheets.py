@@ -17,43 +17,45 @@ from .identity import differences
 from .looks import Looks
 
 NEAR = 0.6  # of a grid's diagonal
-MOST_PLACES = 4
+MOST_SPOTS = 4
 LASTING = 0.3  # seconds for which an unfamiliar sheet must read the same
 SLIPS = 2  # cells in which a lone look may differ from the sheet that lies there
 
 
 @dataclass(frozen=True)
-class Place:
+class Spot:
     """Where a grid lay on the table, in the odometer's pixels."""
 
     centre: Floats
     length: float
 
-    def apart(self, other: "Place") -> float:
+    def apart(self, other: "Spot") -> float:
         """Returns the distance in grid diagonals."""
         return float(np.linalg.norm(self.centre - other.centre)) / max(self.length, other.length)
 
 
 @dataclass(frozen=True)
-class Entry:
+class FollowedSheet:
     """A sheet that has been read."""
 
     looks: Looks
-    places: Sequence[Place]
+    spots: Sequence[Spot]
     visits: Set[int]  # a number for each run of looks
     options: Options
     picture: Picture | None = None  # once it is out of view, this stands in for the flat
+    lasted: float = 0  # seconds, of its longest run of looks
 
     @cached_property
     def reading(self) -> ScoredSheet:
         return interpret(self.looks.fused(), self.options)
 
-    @property
+    @cached_property
     def confirmed(self) -> bool:
         """Whether it is more than the halves of two sheets, as one slides over the other."""
-        looks = self.looks
-        familiar = sum(n for (_, verdict), n in looks.verdicts.items() if verdict is Verdict.SHEET)
-        return familiar > 1 or looks.last - looks.first >= LASTING
+        if self.lasted >= LASTING:
+            return True
+        familiar = sum(n for (_, each), n in self.looks.verdicts.items() if each is Verdict.SHEET)
+        return familiar > 1 and all(each.code != "retake" for each in self.reading.doubts)
 
     @property
     def clean(self) -> bool:
@@ -65,18 +67,20 @@ class Entry:
         hopeful = self.confirmed and not self.looks.obstacles  # which spares interpreting it
         return hopeful and all(each.severity == "note" for each in self.reading.doubts)
 
-    def apart(self, place: Place) -> float:
-        return min(place.apart(each) for each in self.places)
+    def apart(self, spot: Spot) -> float:
+        return min(spot.apart(each) for each in self.spots)
 
-    def continued(self, look: "Entry") -> "Entry":
+    def continued(self, look: "FollowedSheet") -> "FollowedSheet":
         """Returns this run of looks with one more."""
-        return replace(self, looks=self.looks + look.looks, places=look.places)
+        looks = self.looks + look.looks
+        return replace(self, looks=looks, spots=look.spots, lasted=looks.last - looks.first)
 
-    def joined(self, later: "Entry") -> "Entry":
+    def joined(self, later: "FollowedSheet") -> "FollowedSheet":
         """Returns this sheet with a later run of looks."""
         looks = self.looks + later.looks
-        places = [*self.places, *later.places][-MOST_PLACES:]
-        joined = Entry(looks, places, self.visits | later.visits, self.options)
+        spots = [*self.spots, *later.spots][-MOST_SPOTS:]
+        visits, lasted = self.visits | later.visits, max(self.lasted, later.lasted)
+        joined = replace(self, looks=looks, spots=spots, visits=visits, lasted=lasted)
         if looks.shown.at == later.looks.shown.at:
             return replace(joined, picture=later.picture)
         if self.options.pictures == "annotated" and joined.reading != self.reading:
@@ -85,9 +89,9 @@ class Entry:
             sighting = replace(shown.sighting, boxes=looks.shown.sighting.boxes)
             looks = replace(looks, shown=replace(shown, sighting=sighting))
             return replace(joined, looks=looks, picture=later.picture)
-        return replace(joined, picture=self.picture)
+        return joined
 
-    def stored(self) -> "Entry":
+    def stored(self) -> "FollowedSheet":
         """Returns it with a picture in place of its flat, which is thirty times as large."""
         shown = self.looks.shown
         if not shown.sighting.flat.size:
@@ -99,29 +103,31 @@ class Entry:
         return replace(self, looks=looks, picture=picture)
 
 
-def recognised(entries: Sequence[Entry], visit: Entry) -> int | None:
-    """Returns the index of the entry that this run of looks shows again."""
+def recognised(sheets: Sequence[FollowedSheet], visit: FollowedSheet) -> int | None:
+    """Returns the index of the sheet that this run of looks shows again."""
 
-    def may_be(entry: Entry) -> bool:
-        if entry.looks.last >= visit.looks.first and entry.looks.first <= visit.looks.last:
+    def may_be(sheet: FollowedSheet) -> bool:
+        if sheet.looks.last >= visit.looks.first and sheet.looks.first <= visit.looks.last:
             return False  # both were in view at once
         # A clean look that dissents is worth a doubt, but one of a half-hidden sheet is not.
-        slip = any(not each.confirmed and each.clean for each in (entry, visit))
-        allowed = SLIPS if slip and entry.apart(visit.places[-1]) < NEAR else 0
-        return differences(entry.looks, visit.looks) <= allowed
+        slip = any(not each.confirmed and each.clean for each in (sheet, visit))
+        allowed = SLIPS if slip and sheet.apart(visit.spots[-1]) < NEAR else 0
+        return differences(sheet.looks, visit.looks) <= allowed
 
     def remoteness(index: int) -> tuple[int, bool, float]:
-        entry = entries[index]
-        unlike = differences(entry.looks, visit.looks)
-        return unlike, not entry.confirmed, entry.apart(visit.places[-1])
+        sheet = sheets[index]
+        unlike = differences(sheet.looks, visit.looks)
+        return unlike, not sheet.confirmed, sheet.apart(visit.spots[-1])
 
-    matches = [index for index, entry in enumerate(entries) if may_be(entry)]
+    matches = [index for index, sheet in enumerate(sheets) if may_be(sheet)]
     return min(matches, key=remoteness, default=None)
 
 
-def with_visit(entries: Sequence[Entry], visit: Entry) -> tuple[list[Entry], int]:
-    """Returns the entries with this run of looks among them, and the index of its own."""
-    index = recognised(entries, visit)
+def with_visit(
+    sheets: Sequence[FollowedSheet], visit: FollowedSheet
+) -> tuple[list[FollowedSheet], int]:
+    """Returns the sheets with this run of looks among them, and the index of its own."""
+    index = recognised(sheets, visit)
     if index is None:
-        return [*entries, visit], len(entries)
-    return [*entries[:index], entries[index].joined(visit), *entries[index + 1 :]], index
+        return [*sheets, visit], len(sheets)
+    return [*sheets[:index], sheets[index].joined(visit), *sheets[index + 1 :]], index
