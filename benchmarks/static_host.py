@@ -1,9 +1,9 @@
-"""A plain static host on loopback, and a Chromium to visit it with. The site's tests use them too."""
+"""A plain static host on loopback, and a Chromium to visit it with. Tests use them too."""
 
 import os
 import shutil
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -52,13 +52,15 @@ class StaticHost:
 
 
 @contextmanager
-def chromium(playwright: Playwright, profile: Path, **options: Any) -> Iterator[BrowserContext]:
+def chromium(
+    playwright: Playwright, profile: Path, flags: Sequence[str] = (), **options: Any
+) -> Iterator[BrowserContext]:
     """Starts a browser with a phone's screen. What it stores stays in `profile`."""
-    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+    offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
     with playwright.chromium.launch_persistent_context(
         profile,
         executable_path=shutil.which(os.environ.get("ROLLSCAN_BROWSER", "chromium")),
-        args=[*flags, "--disable-quic"],
+        args=[*offline, "--disable-quic", *flags],
         viewport={"width": 360, "height": 740},
         reduced_motion="reduce",
         **options,

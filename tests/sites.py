@@ -5,12 +5,24 @@ A test module takes these fixtures with `pytest_plugins = ["sites"]`.
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from filelock import FileLock
+from phones import Phone
+from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.static_host import StaticHost
+from benchmarks.static_host import PATH, StaticHost, chromium
 from scanner.site.build import build_site
+
+PATIENCE_MILLISECONDS = 240_000  # Python takes long to start on a busy machine
+_KEPT = """async () => {
+    const { progress } = await import("./static/alone/install.js");
+    while (!progress.total || progress.done < progress.total || !navigator.serviceWorker.controller)
+        await new Promise((wake) => setTimeout(wake, 100));
+}"""
+
+expect.set_options(timeout=30_000)
 
 
 def require(program):
@@ -35,3 +47,40 @@ def site(tmp_path_factory):
 def host(site):
     with StaticHost(site) as serving:
         yield serving
+
+
+@contextmanager
+def visiting(host, profile, flags=(), **options):
+    """Starts Chromium on the profile's folder, and gives a `Phone` that has the site open.
+
+    Any script error fails the test, as does any request for something outside the site's folder.
+    """
+    require(os.environ.get("ROLLSCAN_BROWSER", "chromium"))
+    faults, ours = [], (host.url, "data:", "blob:")
+    with sync_playwright() as playwright, chromium(playwright, profile, flags, **options) as context:
+        context.set_default_timeout(PATIENCE_MILLISECONDS)
+        context.on("weberror", lambda event: faults.append(event.error.stack))
+        context.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
+        context.on("request", lambda r: r.url.startswith(ours) or faults.append(r.url))
+        context.on("request", lambda r: r.method == "GET" or faults.append(r.method))
+        yield opened(context.pages[0], host.url)
+    assert faults + [path for path in host.requests if not path.startswith(PATH)] == []
+
+
+def opened(page, url):
+    page.goto(url)
+    page.locator("main").wait_for()
+    return Phone(page)
+
+
+def wait_until_kept(me):
+    """Waits until the app would start with no network."""
+    me.page.evaluate(_KEPT)
+
+
+def saved(me):
+    """Returns the path of the file that a dialog offers, and closes the dialog."""
+    with me.page.expect_download() as download:
+        me.tap(me("dialog a[download]"))
+    me.page.keyboard.press("Escape")
+    return download.value.path()

@@ -14,6 +14,7 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <title>Licences</title>
+<link rel="icon" href="../static/icon.svg">
 <p><a href="../">Back to rollscan</a></p>
 <h1>Licences</h1>
 <p>This app carries the software below, and models whose training data is credited under

@@ -23,6 +23,9 @@ from scanner.words import Language, Phrase, speaking
 
 FIRST_DECODE = 1000  # pixels on the long side, as for a file on a computer
 PIXEL_BUDGET = 6.5e6  # five sheets read as well at a third of this; Python's heap never shrinks
+_SCRAMBLED = Phrase(
+    "This browser scrambles pictures against fingerprinting. Turn that off here, or use another."
+)
 
 
 def photo_of(bitmap: Any) -> Photo:
@@ -51,7 +54,7 @@ def load() -> None:
 
 
 def scan(name: str, file: Any, fields: str, language: Language) -> str:
-    """Returns the JSON of `POST /api/scans` for a `Decoded` of `decoding.js`, and the form's fields."""
+    """Returns the JSON of `POST /api/scans` for a `Decoded` of `decoding.js` and the form."""
     form = json.loads(fields)
     options = Options(
         qwinto_scoring=form.get("qwinto_scoring", "official"),
@@ -87,6 +90,8 @@ def _read(file: Any, result: Result, options: Options) -> Result:
 def _check(file: Any) -> None:
     """Raises BadFile unless the browser has decoded all of the file."""
     kind = readable_kind(file.head.to_bytes())
+    if not js_pictures.isHonest():
+        raise BadFile(_SCRAMBLED)
     # Of a TIFF or a PDF, Safari would decode the first page and say nothing of the others.
     if file.bitmap and kind not in ("TIFF", "PDF"):
         return

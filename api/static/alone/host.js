@@ -7,6 +7,7 @@ import { noteError } from "./diagnostics.js";
 import { downloaded, install, notePlay } from "./install.js";
 import { ask, wake } from "./link.js";
 import { readPicture } from "./database.js";
+import { widthToDecode } from "./sizes.js";
 import { obstacle } from "./support.js";
 import { connect, write } from "./writing.js";
 
@@ -14,8 +15,6 @@ export * as viewfinder from "../camera/viewfinder.js";
 export { banner, menu } from "./views.js";
 
 const SWEEP = "application/x-rollscan-sweep"; // the viewfinder's, which has been read already
-const MOST_MEGAPIXELS = 120;
-const MOST_MEGABYTES = 100;
 
 export const hasServer = false;
 
@@ -53,8 +52,9 @@ export async function send(path, init) {
 
 /** @type {typeof import("../lib/host.js").prepared} */
 export async function prepared(blob) {
-  if (obstacle() || blob.type === SWEEP || (await excess(blob))) return { blob };
-  return { blob, photo: await ask("decoder", "preview", [blob]).catch(() => undefined) };
+  if (obstacle() || blob.type === SWEEP) return { blob };
+  const width = await widthToDecode(blob);
+  return { blob, photo: await ask("decoder", "preview", [blob, width]).catch(() => undefined) };
 }
 
 /** @type {(url: URL, init: RequestInit) => Promise<Response>} */
@@ -79,26 +79,9 @@ async function scan(form) {
   const { files, ...fields } = Object.fromEntries(form);
   const file = /** @type {File} */ (files);
   if (file.type === SWEEP) return json(await file.text());
-  const tooMuch = await excess(file);
-  if (tooMuch) return refusal(413, tooMuch);
+  const width = await widthToDecode(file);
   notePlay();
-  return json(await ask("reader", "scan", [file, fields, language]));
-}
-
-/** Says why a file is too large, if it is. An image element reads its size without decoding it.
- * @param {Blob} file */
-async function excess(file) {
-  if (file.size > MOST_MEGABYTES * 1e6)
-    return t("The file is over {most} MB. Make it smaller.", { most: MOST_MEGABYTES });
-  const image = new Image();
-  await new Promise((resolve) => {
-    Object.assign(image, { onload: resolve, onerror: resolve, src: URL.createObjectURL(file) });
-  });
-  const size = { width: image.naturalWidth, height: image.naturalHeight, most: MOST_MEGAPIXELS };
-  URL.revokeObjectURL(image.src);
-  image.removeAttribute("src");
-  if (size.width * size.height <= MOST_MEGAPIXELS * 1e6) return "";
-  return t("The image is {width} by {height}, over {most} megapixels. Make it smaller.", size);
+  return json(await ask("reader", "scan", [file, width, fields, language]));
 }
 
 /** @type {(path: string, query: URLSearchParams) => Promise<Response>} */

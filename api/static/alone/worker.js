@@ -43,16 +43,17 @@ const jobs = {
     reading.load();
   },
 
-  /** @param {Blob} file */
-  async preview(file) {
-    const { bitmap } = await decode(file);
+  /** @type {(file: Blob, width?: number) => Promise<unknown>} */
+  async preview(file, width) {
+    const { bitmap } = await decode(file, width);
     return bitmap && { image: await preview(bitmap), width: bitmap.width, height: bitmap.height };
   },
 
   /** Gives the JSON of `POST /api/scans`.
-   * @type {(file: File, fields: Record<string, string>, language: string) => Promise<string>} */
-  async scan(file, fields, language) {
-    const json = reading.scan(file.name, await decode(file), JSON.stringify(fields), language);
+   * @type {(file: File, width: number | undefined, fields: object, language: string)
+   *   => Promise<string>} */
+  async scan(file, width, fields, language) {
+    const json = reading.scan(file.name, await decode(file, width), JSON.stringify(fields), language);
     release();
     return withPictures(json);
   },
