@@ -47,8 +47,7 @@ class Table:
     ) -> None:
         """Fills in the next sheet, and lays it down."""
         sheet, page = self.waiting.pop(), deepcopy(self.blank)
-        pen = pick(self.rng, ("blue", "black"))
-        photos.filled_in(self.rng, self.material, sheet, None, pen, page, tidy=True)
+        photos.filled_in(self.rng, self.material, sheet, page=page, tidy=True)
         (self.hidden if hidden else self.whole).append(sheet)
         self.put(page, at, angle)
 

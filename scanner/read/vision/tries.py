@@ -19,6 +19,7 @@ READABLE_PITCH = 34  # pixels, which the photo is decoded for if it has them
 MOST_GRIDS = 16  # in one look
 MOST_TRIES = 4  # at one grid, in one look
 FIRST_TRIES = 4  # for the whole photo, until a grid earns it more
+MOST_FRUITLESS = 9  # for the whole photo, while no sheet has been read
 PLAIN_TRIES = 2  # at a grid with no landmark, while no sheet has been read
 # Shares of those of a grid's cells that are in the photo.
 PLAIN_SUPPORT = 0.75  # which such a grid needs, to be tried at all
@@ -33,7 +34,7 @@ class Tries:
         self.sightings: list[Sighting] = []
         self._photo = photo
         self._tried: list[Fit] = []
-        self._left = FIRST_TRIES
+        self._left, self._made = FIRST_TRIES, 0
 
     @property
     def sure(self) -> list[Sighting]:
@@ -55,7 +56,7 @@ class Tries:
                 break
             grid = grids.pop()
             made = list(islice(readings(self._photo, grid, self._tried), self._allowance(grid)))
-            self._left -= len(made)
+            self._left, self._made = self._left - len(made), self._made + len(made)
             self.sightings += [each for each in made if each.verdict is not Verdict.NO_SHEET]
             if any(each.verdict.sure and not each.fit.repeats(grid.fit) for each in made):
                 grids = self.grids(peaks)  # the first fit may have held its neighbours' cells
@@ -70,6 +71,8 @@ class Tries:
         support = grid.support / max(in_frame.mean(), grid.support)
         if support >= CONVINCING_SUPPORT and (self.sure or grid.landmarks >= 0.5):
             self._left += 1 if rivals else MOST_TRIES
+        if not any(each.verdict.readable for each in self.sightings):
+            self._left = min(self._left, max(MOST_FRUITLESS - self._made, 0))
         if grid.landmarks or (self.sure and support >= CONVINCING_SUPPORT):
             return min(self._left, MOST_TRIES)
         return min(self._left, PLAIN_TRIES) if support >= PLAIN_SUPPORT else 0
