@@ -1,6 +1,7 @@
 """The built site, a static host for it, and a Chromium that keeps its storage between runs.
 
-A test module takes these fixtures with `pytest_plugins = ["sites"]`.
+A test module takes these fixtures with `pytest_plugins = ["sites"]`. It may have imported the
+functions by then, hence PYTEST_DONT_REWRITE.
 """
 
 import os
@@ -64,7 +65,8 @@ def visiting(host, profile, flags=(), **options):
         context.on("request", lambda r: r.url.startswith(ours) or faults.append(r.url))
         context.on("request", lambda r: r.method == "GET" or faults.append(r.method))
         yield opened(context.pages[0], host.url)
-    assert faults + [path for path in host.requests if not path.startswith(PATH)] == []
+    faults += [path for path in host.requests if not path.startswith(PATH)]
+    assert not faults, faults
 
 
 def opened(page, url):
@@ -84,3 +86,10 @@ def saved(me):
         me.tap(me("dialog a[download]"))
     me.page.keyboard.press("Escape")
     return download.value.path()
+
+
+def type_in(me, name, total):
+    me.tap("Totals")
+    me(".totals input").first.fill(name)
+    me.key_in(total)
+    me.tap("Save")
