@@ -11,7 +11,6 @@ import numpy as np
 
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.photo import Box
-from scanner.read.seam import ops
 from scanner.rules.cells import Cell
 
 from .deskew import crop
@@ -29,9 +28,15 @@ LEAST = np.array([0.13, 0.045])  # in log brightness, and in shares of red, gree
 OVER_NOISE = 4  # times that of the plainest quarter of the empty cells
 OF_MARKS = 0.6  # times that of the player's marks: ghosts and ink from the back are fainter
 
+# Only some of a crop's pixels are used: those inside the cell, those beside them, and a ring round.
 _ROWS, _COLUMNS = np.abs(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)
-_INSIDE = (np.maximum(_ROWS, _COLUMNS) < 5) & (np.hypot(_ROWS, _COLUMNS) < 5.6)
-_AROUND = np.maximum(_ROWS, _COLUMNS) == 8.5
+_OUT = np.maximum(_ROWS, _COLUMNS)
+_MIDDLE, _RING = np.flatnonzero((_OUT < 5) & (np.hypot(_ROWS, _COLUMNS) < 5.6)), _OUT == 8.5
+_NEAR = _MIDDLE + np.add.outer([-SIDE, 0, SIDE], [-1, 0, 1]).reshape(9, 1)
+_USED = np.array([*dict.fromkeys([*_MIDDLE, *_NEAR.flat]), *np.flatnonzero(_RING)])
+_INSIDE, _AROUND = slice(len(_MIDDLE)), slice(-_RING.sum(), None)
+_NEIGHBOURS = (_NEAR[..., None] == _USED).argmax(axis=2)  # (9, inside), as indexes into _USED
+_SHADE, _HUE = slice(1), slice(1, 4)  # channels
 
 
 def standing_out(
@@ -62,51 +67,45 @@ def standing_out(
 
 def _differences(crops: Image, empty: Floats, printed: bool) -> Floats:
     """Measures a row's (n, SIDE, SIDE, 3) cells against its empty ones: (n, shade and hue)."""
-    colours = crops.astype(np.float32) + DARKEST
-    light = colours @ np.ones((3, 1), np.float32)
-    measures = []
-    for values, share in zip((np.log(light), colours / light), SURROUND, strict=True):
-        inside, around = _beyond_the_print(values, empty, printed)
-        # A shadow or a glare does not stop at the cell's edge.
-        spot = np.sort(inside, axis=1)[:, -SPOT:].mean(axis=1)
-        measures.append(np.maximum(spot - _quantile(around, share, axis=1), 0))
-    return np.stack(measures, axis=1)
-
-
-def _beyond_the_print(cells: Floats, empty: Floats, printed: bool) -> tuple[Floats, Floats]:
-    """Returns what the print does not explain inside each cell, and how its surround differs.
-
-    `cells` is (n, SIDE, SIDE, channels), and each result is (n, pixels).
-    """
-    around = cells[:, _AROUND]
-    lighting = _quantile(around - _quantile(around[empty], 0.5), 0.5, axis=1)
-    cells = cells - lighting[:, None, None]
-    usual = _quantile(cells[empty], 0.5)
+    colours = crops.reshape(len(crops), -1, 3).transpose(2, 0, 1).take(_USED, axis=2)
+    colours = colours.astype(np.float32) + DARKEST
+    light = colours.sum(axis=0, keepdims=True)
+    cells = np.concatenate([np.log(light), colours / light])  # (channels, n, pixels)
+    inside, around = cells[..., _INSIDE], cells[..., _AROUND]
+    cells -= _quantile(around - _usual(around, empty), 0.5, axis=2)[..., None]  # the lighting
+    usual = _usual(cells, empty)
     # A box may be a pixel off, so each pixel may be like any of its neighbours.
-    excess = _lengths(cells - np.clip(cells, -_dilated(-usual), _dilated(usual)))
-    inside = excess[:, _INSIDE]
-    if printed:
-        inside = np.minimum(inside, _off_the_numerals(cells[:, _INSIDE], empty))
-    return inside, _lengths((cells - usual)[:, _AROUND])
+    near = usual.take(_NEIGHBOURS, axis=2)
+    excess = inside - inside.clip(near.min(axis=2), near.max(axis=2))
+    surround = around - usual[..., _AROUND]
+    measures = []
+    for channels, share in zip((_SHADE, _HUE), SURROUND, strict=True):
+        unexplained = _lengths(excess[channels])
+        if printed:
+            unexplained = np.minimum(unexplained, _off_the_numerals(inside[channels], empty))
+        # A shadow or a glare does not stop at the cell's edge.
+        spot = np.sort(unexplained, axis=1)[:, -SPOT:].mean(axis=1)
+        measures.append(spot - _quantile(_lengths(surround[channels]), share, axis=1))
+    return np.maximum(np.stack(measures, axis=1), 0)
 
 
 def _off_the_numerals(pixels: Floats, empty: Floats) -> Floats:
-    """Returns how far (n, pixels, channels) values are from any blend of paper and numeral."""
-    pixels = pixels - _quantile(_quantile(pixels[empty], 0.5, axis=1), 0.5)
-    blank = pixels[empty]
-    inked = np.argsort(_lengths(blank), axis=1)[:, -3]  # the very farthest may be specks
-    ink = _quantile(blank[np.arange(len(blank)), inked], 0.5)
-    blend = np.clip(pixels @ ink / (ink @ ink + 1e-9), -0.3, 1.3)
+    """Returns how far (channels, n, pixels) values are from any blend of paper and numeral."""
+    pixels = pixels - _usual(_quantile(pixels, 0.5, axis=2), empty)[..., None]
+    inked = np.argsort(_lengths(pixels), axis=1)[:, -3]  # the very farthest may be specks
+    ink = _usual(pixels[:, np.arange(len(inked)), inked], empty)[..., None]
+    blend = ((pixels * ink).sum(axis=0) / ((ink**2).sum() + 1e-9)).clip(-0.3, 1.3)
     blend -= np.maximum(_quantile(blend, BARE, axis=1), 0)[:, None]
-    return _lengths(pixels - blend[..., None] * ink)
+    return _lengths(pixels - blend * ink)
 
 
-def _dilated(image: Floats) -> Floats:
-    return np.dstack([ops.dilate(plane.copy()) for plane in image.transpose(2, 0, 1)])
+def _usual(values: Floats, empty: Floats) -> Floats:
+    """From (channels, n, ...) to (channels, 1, ...): the median of the empty cells."""
+    return _quantile(values.compress(empty, axis=1), 0.5, axis=1)[:, None]
 
 
 def _lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(vectors**2 @ np.ones(vectors.shape[-1], np.float32)))
+    return np.asarray(np.sqrt((vectors * vectors).sum(axis=0)))
 
 
 def _quantile(values: Floats, share: float, axis: int = 0) -> Floats:
