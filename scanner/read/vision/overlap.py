@@ -28,7 +28,7 @@ def uncovered(sightings: list[Sighting]) -> list[Sighting]:
         return sightings
     kept: list[Sighting] = []
     # The clearest sheet is the top one. A grid that is made up of two sheets' rows is never that.
-    for sighting in sorted(sightings, key=lambda each: (each.verdict.value, -_seen(each).mean())):
+    for sighting in sorted(sightings, key=lambda each: (each.verdict.value, -_heat(each).mean())):
         if _on_grids(sighting, kept).mean() <= MOST_COVERED:
             kept.append(sighting)
     sheets = []
@@ -41,8 +41,12 @@ def uncovered(sightings: list[Sighting]) -> list[Sighting]:
     return sheets
 
 
+def _heat(sighting: Sighting) -> Floats:
+    return own_heat(sighting.layout, sighting.boxes.kinds)
+
+
 def _seen(sighting: Sighting) -> Floats:
-    return np.asarray(own_heat(sighting.layout, sighting.boxes.kinds) > KIND_HEAT)
+    return np.asarray(_heat(sighting) > KIND_HEAT)
 
 
 def _on_grids(sighting: Sighting, others: list[Sighting]) -> Floats:

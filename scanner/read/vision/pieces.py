@@ -30,6 +30,7 @@ MOST_PIECES, MOST_CELLS = 6, 36  # that are read
 ONE_PIECE = 2.6  # in pitches: lattices that come this near to each other are of one sheet
 OWN_MARGIN = 0.8  # in pitches from a sheet's print: the arrows there can pass for cells
 BENEATH = 2.6  # in pitches from a sheet's print: cells as near may be those of its pad
+SLIVER = 3.8  # and a pad's reach no farther. A played sheet too can have a blank end.
 ROW_GAP = 1.3  # in pitches, on a piece's flat
 READABLE_PITCH = 30  # pixels
 SURE = 0.9  # the chance from which a numeral or ink is taken as seen
@@ -91,7 +92,7 @@ def _groups(peaks: Peaks) -> list[Peaks]:
 
 
 def _piece(photo: Photo, group: Peaks, sheets: list[Sighting]) -> Piece | None:
-    """Reads a group's cells. It is no piece if they are none, or are blank and beneath a sheet."""
+    """Reads a group's cells. It is no piece if they are none, or are a blank sliver."""
     to_photo = _frame(group, mirrored=any(each.fit.mirrored for each in sheets))
     points, side = project(np.linalg.inv(to_photo), group.points), USUAL_SIZE * PITCH
     boxes = {f"piece:{i}": Box(x, y, side, side) for i, (x, y) in enumerate(points.tolist())}
@@ -101,12 +102,18 @@ def _piece(photo: Photo, group: Peaks, sheets: list[Sighting]) -> Piece | None:
         cells, inked = shapes[:MOST_CELLS] > SHAPE_HEAT, _written_in(flat, clearest)
     else:
         cells, inked = _numerals(flat, clearest)
-    beneath = any(ops.inside(each.outline(BENEATH), group.points).any() for each in sheets)
-    if cells.sum() < FEWEST_CELLS or (beneath and not (cells & inked).any()):
+    sliver = any(_is_sliver(group.points[:MOST_CELLS][cells], each) for each in sheets)
+    if cells.sum() < FEWEST_CELLS or (sliver and not (cells & inked).any()):
         return None
     corners = outline(boxes, to_photo, PRINT_MARGIN)
     cut = ((corners < 0) | (corners > (photo.width, photo.height))).any()
     return Piece(Verdict.CUT_OFF if cut else Verdict.UNCLEAR, corners)
+
+
+def _is_sliver(cells: Floats, sheet: Sighting) -> bool:
+    """Whether these (n, 2) cells only peep out from beneath the sheet."""
+    near, within = (ops.inside(sheet.outline(reach), cells) for reach in (BENEATH, SLIVER))
+    return bool(near.any() and within.all())
 
 
 def _adjoin(one: Peaks, other: Peaks) -> bool:
