@@ -39,8 +39,7 @@ def fuse_readings(readings: Sequence[ScoredSheet]) -> ScoredSheet:
     ]
     fused: dict[str, Chances] = {}
     for cell in (cell for each in helped for cell in each.cells):
-        looks = [cells[cell] for cells in (seen, *witnesses) if cell in cells]
-        fused[cell] = blend(looks, [max(look.values()) for look in looks])
+        fused[cell] = _fused([cells[cell] for cells in (seen, *witnesses) if cell in cells])
     if not fused:
         return newest
     marks = newest.marks.with_cells({cell: likeliest(chances) for cell, chances in fused.items()})
@@ -57,6 +56,14 @@ def fuse_readings(readings: Sequence[ScoredSheet]) -> ScoredSheet:
         doubts=weighed(marks, doubts),
         confidence={**newest.confidence, **confidence},
     )
+
+
+def _fused(looks: Sequence[Chances]) -> Chances:
+    """Returns the surest look if they all agree: a worse photo takes nothing from a better one."""
+    sureness = [max(look.values()) for look in looks]
+    if len({likeliest(look) for look in looks}) == 1:
+        return looks[sureness.index(max(sureness))]
+    return blend(looks, sureness)
 
 
 def _has_doubt(reading: ScoredSheet, code: str) -> bool:

@@ -1,0 +1,189 @@
+"""Videos as phones save them, through the library, the command and the server."""
+
+import io
+import json
+import socket
+import struct
+
+import av
+import cv2
+import numpy as np
+import pytest
+from filming import SIZE, assert_read, film
+from helpers import lines_of, rollscan, sample
+
+import scanner
+from models.generator.video_files import save_video
+from scanner import Options
+from scanner.read.pages import open_document, video
+
+RATE = 5
+STREAMED = {"live": "1"}  # as a browser records: no length, and no index
+FRAGMENTED = {"movflags": "frag_every_frame+empty_moov"}
+INDEX_FIRST = {"movflags": "faststart"}
+
+
+@pytest.fixture(scope="module")
+def clip():
+    return film("twins")
+
+
+@pytest.fixture(scope="module")
+def frames(clip):
+    """Three of the first sheet, and then three of the second."""
+    return [clip.frame(clip.arrival(sheet) + n / RATE) for sheet in (0, 1) for n in range(3)]
+
+
+def blank(path, seconds, **options):
+    return save_video(path, [np.zeros((48, 64, 3), np.uint8)] * seconds, 1, **options)
+
+
+def cut_off(path):
+    """Ends the file in the middle of its fifth picture."""
+    with av.open(path) as file:
+        packet = [each for each in file.demux() if each.size][4]
+        path.write_bytes(path.read_bytes()[: packet.pos + packet.size // 2])
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("h264.mp4", {}),
+        ("fragmented.mp4", {"muxing": FRAGMENTED}),
+        ("hevc.mov", {"codec": "hevc", "quarter_turns": 3}),
+        ("hlg.mov", {"codec": "hevc", "hdr": "hlg"}),
+        ("pq.mp4", {"codec": "hevc", "hdr": "pq"}),
+        ("vp8.webm", {"codec": "vp8", "muxing": STREAMED}),
+        ("vp9.webm", {"codec": "vp9"}),
+    ],
+)
+def test_each_format_is_read(tmp_path, clip, frames, name, options):
+    (result,) = scanner.scan(save_video(tmp_path / name, frames[:2], RATE, **options).read_bytes())
+    assert_read(result, clip.sheets[:1])
+    (left, top), _, (right, bottom), _ = result.sheets[0].corners
+    assert 0 < left < right < SIZE[0] and 0 < top < bottom < SIZE[1]
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_rotated_video_is_turned_as_a_player_shows_it(tmp_path, turns):
+    picture = np.zeros((48, 64, 3), np.uint8)
+    picture[:16, :16] = 255
+    path = save_video(tmp_path / "a.mov", [picture], RATE, quarter_turns=turns)
+    with open_document(path, Options()) as document:
+        photo = document.page(1)
+        assert (photo.width, photo.height) == (64, 48)
+        assert np.abs(photo.at_least(1).astype(int) - picture).mean() < 3
+
+
+def test_4k_is_read_and_placed_in_its_own_pixels(tmp_path, clip, frames):
+    large = [cv2.resize(frames[0], (3840, 2160))] * 2
+    (result,) = scanner.scan(save_video(tmp_path / "4k.mp4", large, RATE))
+    assert_read(result, clip.sheets[:1])
+    assert np.array(result.sheets[0].corners).mean(axis=0) == pytest.approx((1920, 1080), rel=0.2)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.mp4", {"muxing": INDEX_FIRST}),
+        ("a.mp4", {"muxing": FRAGMENTED}),
+        ("a.webm", {"codec": "vp8"}),
+        ("a.webm", {"codec": "vp8", "muxing": STREAMED}),
+    ],
+)
+def test_a_cut_off_file_is_an_error_that_keeps_its_sheets(tmp_path, clip, frames, name, options):
+    (result,) = scanner.scan(cut_off(save_video(tmp_path / name, frames, RATE, **options)))
+    assert (result.error.code, "cut off" in result.error.message) == ("unreadable-file", True)
+    assert result.sheets[0].marks.cells() == clip.sheets[0].cells()
+    assert not result.table or result.table.provisional
+
+
+def test_a_file_that_has_lost_its_index_is_an_error(tmp_path, frames):
+    (result,) = scanner.scan(cut_off(save_video(tmp_path / "a.mp4", frames, RATE)))
+    assert (result.error.code, "cut off" in result.error.message) == ("unreadable-file", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.mp4", {}),
+        ("a.mp4", {"muxing": FRAGMENTED}),
+        ("a.webm", {"codec": "vp8"}),
+        ("a.webm", {"codec": "vp8", "muxing": STREAMED}),
+    ],
+)
+def test_a_long_video_is_refused_before_any_frame_is_read(tmp_path, monkeypatch, name, options):
+    path = blank(tmp_path / name, 320, **options)
+    monkeypatch.delattr(video.Video, "frames")
+    (result,) = scanner.scan(path)
+    assert (result.error.code, "300 seconds" in result.error.message) == ("too-large", True)
+
+
+def test_a_video_that_understates_its_length_is_refused_as_it_is_read(tmp_path):
+    data = blank(tmp_path / "a.webm", 20, codec="vp8").read_bytes()
+    assert data.count(duration := struct.pack(">d", 20_000)) == 1
+    (result,) = scanner.scan(
+        data.replace(duration, struct.pack(">d", 1000)), Options(max_seconds=3)
+    )
+    assert result.error.code == "too-large"
+
+
+@pytest.mark.parametrize("start", [b"", b"\0\0\0\x10ftypisom\0\0\0\0"])
+def test_a_playlist_is_never_followed(tmp_path, monkeypatch, frames, start):
+    save_video(tmp_path / "real.mp4", frames[:2], RATE)
+    monkeypatch.chdir(tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as ours:
+        address = f"http://127.0.0.1:{ours.getsockname()[1]}/real.mp4"
+        hls = "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{}\n#EXT-X-ENDLIST\n"
+        for text in (
+            "ffconcat version 1.0\nfile real.mp4\n",
+            *map(hls.format, ("real.mp4", address)),
+        ):
+            (path := tmp_path / "list.mp4").write_bytes(start + text.encode())
+            (result,) = scanner.scan(path)
+            assert (result.error.code, len(result.sheets)) == ("unreadable-file", 0)
+        ours.setblocking(False)
+        pytest.raises(BlockingIOError, ours.accept)
+
+
+def test_damaged_bytes_give_a_result_and_print_nothing(tmp_path, capfd):
+    rng = np.random.default_rng(0)
+    for path in blank(tmp_path / "a.mp4", 3), blank(tmp_path / "a.webm", 3, codec="vp8"):
+        for _ in range(25):
+            data = np.fromfile(path, np.uint8)
+            data[rng.integers(12, len(data), 8)] = rng.integers(0, 256, 8)
+            (result,) = scanner.scan(io.BytesIO(data.tobytes()))
+            assert result.error.code in ("no-sheet", "unreadable-file", "too-large")
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_command_scores_a_folders_videos_but_for_those_of_something_else(
+    tmp_path, clip, frames
+):
+    (tmp_path / "IMG_1.JPG").write_bytes(sample("qwixx-73").read_bytes())
+    save_video(tmp_path / "IMG_1.MOV", frames[:2], RATE)
+    blank(tmp_path / "IMG_2.MOV", 2)
+    save_video(tmp_path / "IMG_3.MOV", frames, RATE, "hevc")
+    cut_off(save_video(tmp_path / "IMG_4.mp4", frames[::-1], RATE, muxing=INDEX_FIRST))
+    run = rollscan("score", ".", "--format", "jsonl", "--jobs", "1", cwd=tmp_path)
+    photo, whole, cut = (line for line in lines_of(run.stdout) if "source" in line)
+    assert [each["source"][-9:-4] for each in (photo, whole, cut)] == ["IMG_1", "IMG_3", "IMG_4"]
+    assert [each["total"] for each in whole["sheets"]] == [each.total for each in clip.sheets]
+    assert whole["sheets"][0]["at"] < 3 / RATE <= whole["sheets"][1]["at"]
+    assert "at" not in photo["sheets"][0]
+    assert cut["error"]["code"] == "unreadable-file"
+    assert cut["sheets"][0]["total"] == clip.sheets[1].total
+    assert run.returncode == 1
+
+
+def test_the_server_scores_a_video_and_refuses_a_long_one(server, tmp_path, clip, frames):
+    paths = save_video(tmp_path / "a.mp4", frames, RATE), blank(tmp_path / "long.mp4", 61)
+    files = [("files", (path.name, path.read_bytes())) for path in paths]
+    reply = server.http.post("/api/scans", files=files, data={"pictures": "true"}).json()
+    scored, refused = reply["results"]
+    assert [each["total"] for each in scored["sheets"]] == [each.total for each in clip.sheets]
+    assert all("at" in each for each in scored["sheets"])
+    assert len(reply["pictures"]) == 2
+    assert refused["error"]["code"] == "too-large"
+    assert "60 seconds" in json.dumps(refused["error"])
