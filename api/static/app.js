@@ -3,9 +3,10 @@
 import { loadPads } from "./cards/pads.js";
 import * as host from "./lib/host.js";
 import { pause } from "./lib/server.js";
-import { act, find, h, mount, redraw } from "./lib/view.js";
+import { act, find, mount, redraw } from "./lib/view.js";
+import { warning } from "./lib/widgets.js";
 import { loadWords, t } from "./lib/words.js";
-import { isTonight, knownNights, memoryOf, ownNights } from "./night/memory.js";
+import { isTonight, knownNights, memoryOf, nightInPlay } from "./night/memory.js";
 import { nightAt } from "./night/night.js";
 import { isAtRisk, isSending, sendAll, unsent } from "./night/outbox.js";
 import { bringInReleasedStorage } from "./night/released.js";
@@ -89,12 +90,11 @@ async function start() {
       .then(Boolean, () => null);
   while ((await load()) === null) {
     const message = t("The server cannot be reached. Check the connection.");
-    mount(page, () => h("p", { class: "finding review", role: "alert" }, message));
+    mount(page, () => warning(message));
     await pause(RETRY_MILLISECONDS);
   }
-  const [last] = ownNights();
-  const resumes = ["", "#camera"].includes(location.hash) && last && isTonight(last);
-  if (resumes) {
+  const last = nightInPlay();
+  if (last && ["", "#camera"].includes(location.hash)) {
     const { hash } = location;
     history.replaceState(null, "", nightAt(last.id).address);
     route();

@@ -2,7 +2,7 @@
 
 import { Refusal } from "../lib/server.js";
 import { h } from "../lib/view.js";
-import { button, buttons, dialog, field, form, submitButton } from "../lib/widgets.js";
+import { button, buttons, closing, dialog, field, form, submitButton } from "../lib/widgets.js";
 import { capitalised, t } from "../lib/words.js";
 import { setWritten, valueIn, writtenIn } from "./marks.js";
 import { padOf } from "./pads.js";
@@ -48,46 +48,33 @@ export function signedField(label, value) {
 
 /** @type {(draft: Editable, picture: Picture | null, cell: Cell, set: (value: Value) => void) => void} */
 export function askCell(draft, picture, cell, set) {
-  dialog(capitalised(cell.label), (close) => {
-    const choose = (/** @type {Value} */ value) => {
-      close();
-      set(value);
-    };
-    /** @type {(label: string, value: Value) => View} */
-    const key = (label, value) =>
-      button(label, () => choose(value), {
-        "aria-pressed": String(value === valueIn(draft.sheet, cell)),
-      });
-    const hasKeys = matchMedia("(pointer: fine)").matches;
-    return [
-      closeUp(picture, [cell.name]),
-      h(
-        "div",
-        { class: "keypad" },
-        DICE_SUMS.map((number) => key(String(number), number)),
-      ),
-      form(
-        ({ number }) => choose(number.trim() ? wholeNumber(number, 0, 99) : null),
-        h(
-          "div",
-          { class: "inline" },
-          key(t("Empty"), null),
-          field(t("Another number"), numberInput(null, hasKeys)),
-          submitButton(t("Save")),
-        ),
-      ),
-    ];
-  });
+  const choose = closing(set);
+  /** @type {(label: string, value: Value) => View} */
+  const key = (label, value) =>
+    button(label, () => choose(value), {
+      "aria-pressed": String(value === valueIn(draft.sheet, cell)),
+    });
+  const sums = () => DICE_SUMS.map((number) => key(String(number), number));
+  const other = field(
+    t("Another number"),
+    numberInput(null, matchMedia("(pointer: fine)").matches),
+  );
+  dialog(capitalised(cell.label), () => [
+    closeUp(picture, [cell.name]),
+    h("div", { class: "keypad" }, sums()),
+    form(
+      ({ number }) => choose(number.trim() ? wholeNumber(number, 0, 99) : null),
+      h("div", { class: "inline" }, key(t("Empty"), null), other, submitButton(t("Save"))),
+    ),
+  ]);
 }
 
 /** @type {(draft: Editable, picture: Picture | null, box: string) => void} */
 export function askWritten(draft, picture, box) {
-  dialog(capitalised(padOf(draft.sheet).sums[box]), (close) => {
-    const choose = (/** @type {Value} */ value) => {
-      close();
-      draft.edit((sheet) => setWritten(sheet, box, value));
-    };
-    return form(
+  /** @type {(value: Value) => unknown} */
+  const choose = closing((value) => draft.edit((sheet) => setWritten(sheet, box, value)));
+  dialog(capitalised(padOf(draft.sheet).sums[box]), () =>
+    form(
       ({ number }) => choose(number.trim() ? wholeNumber(number) : null),
       closeUp(picture, [box]),
       signedField(t("What is written there?"), writtenIn(draft.sheet, box)),
@@ -95,8 +82,8 @@ export function askWritten(draft, picture, box) {
         button(t("Nothing"), () => choose(null)),
         submitButton(t("Save")),
       ),
-    );
-  });
+    ),
+  );
 }
 
 /** Asks for a total that replaces the one from the marks.
@@ -109,14 +96,8 @@ export function askRuling(draft) {
       close();
       draft.edit((sheet) => Object.assign(sheet, { ruling }));
     };
-    return form(
-      save,
-      signedField(t("Total"), total),
-      field(
-        t("Note (optional)"),
-        h("input", { name: "note", maxlength: 200, value: ruling?.note }),
-      ),
-      buttons(submitButton(t("Save"))),
-    );
+    const note = h("input", { name: "note", maxlength: 200, value: ruling?.note });
+    const fields = [signedField(t("Total"), total), field(t("Note (optional)"), note)];
+    return form(save, fields, buttons(submitButton(t("Save"))));
   });
 }

@@ -1,7 +1,7 @@
 // The first open question about a sheet: its cells up close, and the likely answers as buttons.
 
 import { h } from "../lib/view.js";
-import { button, buttons, field, icon, select } from "../lib/widgets.js";
+import { button, buttons, icon, select } from "../lib/widgets.js";
 import { capitalised, listed, t, tn } from "../lib/words.js";
 import { askCell, askRuling } from "./entry.js";
 import {
@@ -116,15 +116,6 @@ export function padChooser(draft) {
   const offered = padsLike(mine);
   const choose = (/** @type {string} */ i) =>
     draft.edit((sheet) => setPad(sheet, offered[Number(i)]));
-  return (
-    offered.length > 1 &&
-    field(
-      t("Variant"),
-      select(
-        offered.map((pad, i) => [i, pad.title]),
-        offered.indexOf(mine),
-        choose,
-      ),
-    )
-  );
+  const titles = offered.map(({ title }) => title);
+  return offered.length > 1 && select(t("Variant"), titles, offered.indexOf(mine), choose);
 }

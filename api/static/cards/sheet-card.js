@@ -1,7 +1,7 @@
 // One sheet: its picture with the reading on top, how its points add up, and its findings.
 
 import { classes, h, redraw } from "../lib/view.js";
-import { button } from "../lib/widgets.js";
+import { button, hint, warning } from "../lib/widgets.js";
 import { capitalised, signed, t } from "../lib/words.js";
 import { rowTiles, scoreLineTiles, wholeSheet } from "./cells.js";
 import { askRuling } from "./entry.js";
@@ -59,11 +59,7 @@ export function sheetCard(draft, picture, { margins, remedy } = {}) {
     points(sheet, roomy.matches && picked !== "total" ? "" : picked, pick),
     closeUpRows(draft, picture, picked),
     draft.failing &&
-      h(
-        "p",
-        { class: "finding review", role: "alert" },
-        t("Your change is kept, but cannot be scored until the server answers."),
-      ),
+      warning(h("p", {}, t("Your change is kept, but cannot be scored until the server answers."))),
     !opensOnFindings && remarks,
     h(
       "div",
@@ -84,17 +80,15 @@ function firstWorthALook(sheet) {
 /** @type {(draft: Editable, picture: Picture | null, picked: string) => View} */
 function closeUpRows(draft, picture, picked) {
   if (picked === "total") {
-    return [
-      h("p", { class: "hint" }, t("The sums as written. Tap one that was misread.")),
-      scoreLineTiles(draft, picture),
-    ];
+    const tiles = scoreLineTiles(draft, picture);
+    return [hint(t("The sums as written. Tap one that was misread.")), tiles];
   }
-  if (roomy.matches) return h("p", { class: "hint" }, t("Tap a cell to change it."));
+  if (roomy.matches) return hint(t("Tap a cell to change it."));
   const rows = padOf(draft.sheet).rows.filter(
     (row) => row.name === picked || row.counts_for.includes(picked),
   );
   return [
-    h("p", { class: "hint" }, t("Pick a row, then tap a cell below.")),
+    hint(t("Pick a row, then tap a cell below.")),
     rows.map((row) => rowTiles(draft, picture, row.name)),
   ];
 }
@@ -143,21 +137,14 @@ function points(sheet, picked, pick) {
 /** @param {Editable} draft */
 function rulingView(draft) {
   const { ruling } = draft.sheet;
+  if (!ruling) return null;
+  const { total, note } = ruling;
   const withdraw = () => draft.edit((sheet) => Object.assign(sheet, { ruling: null }));
-  return (
-    ruling &&
-    h(
-      "div",
-      { class: "finding note", key: "ruling" },
-      h(
-        "p",
-        {},
-        t("A total of {total} was typed, and counts in place of the marks.", {
-          total: ruling.total,
-        }),
-      ),
-      ruling.note && h("p", { dir: "auto" }, ruling.note),
-      button(t("Count the marks"), withdraw, { class: "wide" }),
-    )
+  return h(
+    "div",
+    { class: "finding note", key: "ruling" },
+    h("p", {}, t("A total of {total} was typed, and counts in place of the marks.", { total })),
+    note && h("p", { dir: "auto" }, note),
+    button(t("Count the marks"), withdraw, { class: "wide" }),
   );
 }

@@ -1,8 +1,8 @@
 // The standings as a table, with a column for each round: for a night, a television and the review.
 
 import { classes, h } from "../lib/view.js";
-import { button } from "../lib/widgets.js";
-import { locale, shown, signed, t } from "../lib/words.js";
+import { button, nameInTable, table, tableRow } from "../lib/widgets.js";
+import { locale, signed, t } from "../lib/words.js";
 
 /** @import { Standing } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
@@ -29,12 +29,12 @@ export function standingsTable({ players, rounds, rank_by, provisional }, option
   const numbers = Array.from({ length: rounds }, (_, i) => i + 1).filter(
     (round) => round > rounds - lastRounds,
   );
-  /** @type {{key: string, label: string, of: (player: T) => View}[]} */
+  /** @type {{label: string, of: (player: T) => View}[]} */
   const sums = [
-    { key: "wins", label: t("Wins"), of: ({ wins }) => wins },
+    { label: t("Wins"), of: ({ wins }) => wins },
     rank_by === "average"
-      ? { key: "average", label: t("Average"), of: ({ average }) => decimal(average) }
-      : { key: "total", label: t("Total"), of: ({ total }) => signed(total) },
+      ? { label: t("Average"), of: ({ average }) => decimal(average) }
+      : { label: t("Total"), of: ({ total }) => signed(total) },
   ];
   if (rank_by === "wins") sums.reverse(); // what decides comes last
   /** @type {(player: T, round: number) => View} */
@@ -44,35 +44,14 @@ export function standingsTable({ players, rounds, rank_by, provisional }, option
     return open ? button(signed(total), () => open(player, round)) : signed(total);
   };
   const row = (/** @type {T} */ player) =>
-    h(
-      "tr",
+    tableRow(
       { key: player.name, class: classes(player.place === 1 && !provisional && "won") },
-      h(
-        "th",
-        { scope: "row" },
-        h("span", { class: "place" }, player.place ?? "–"),
-        h("span", { class: "name" }, shown(player.name)),
-      ),
-      numbers.map((round) => h("td", {}, score(player, round))),
-      sums.map(({ key, of }) => h("td", { key, class: "sum" }, player.place ? of(player) : "–")),
+      [h("span", { class: "place" }, player.place ?? "–"), nameInTable(player.name)],
+      [
+        ...numbers.map((round) => score(player, round)),
+        ...sums.map(({ of }) => (player.place ? of(player) : "–")),
+      ],
     );
   const headings = [t("Player"), ...numbers, ...sums.map(({ label }) => label)];
-  return h(
-    "div",
-    { class: "scrolls", tabindex: 0 },
-    h(
-      "table",
-      { class: "standings", "aria-label": t("Standings") },
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          headings.map((label) => h("th", { scope: "col" }, label)),
-        ),
-      ),
-      h("tbody", {}, byPlace(players).map(row)),
-    ),
-  );
+  return table("standings", t("Standings"), headings, byPlace(players).map(row));
 }

@@ -1,7 +1,7 @@
 // Hands a file or a text to the person without leaving the page: a home-screen app has no Back.
 
 import { find, h } from "./view.js";
-import { button, buttons, dialog, field } from "./widgets.js";
+import { button, buttons, dialog, field, hint } from "./widgets.js";
 import { t } from "./words.js";
 
 /** @import { View } from "./view.js" */
@@ -23,7 +23,7 @@ export function offerFile(title, file) {
   dialog(title, () => [
     file.type.startsWith("image/")
       ? h("img", { class: "preview", src: href, alt: title })
-      : h("p", { class: "hint" }, file.name),
+      : hint(file.name),
     buttons(
       h("a", { class: "button", href, download: file.name }, t("Save")),
       shareButton({ files: [file] }),

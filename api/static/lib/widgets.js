@@ -3,7 +3,7 @@
 import "./input.js";
 import { Refusal } from "./server.js";
 import { h, mount, redraw, topLayer } from "./view.js";
-import { t } from "./words.js";
+import { shown, t } from "./words.js";
 
 /** @import { Props, Tag, View, Views } from "./view.js" */
 
@@ -62,15 +62,17 @@ export const iconButton = (name, label, action, props = {}) =>
   });
 
 /** @type {(label: string, action: () => unknown, detail?: View) => Tag} */
-export const menuRow = (label, action, detail) =>
-  button(
-    [h("span", { class: "who" }, label, detail && h("small", {}, detail)), icon("next")],
-    action,
-    {
-      class: "row",
-      key: label,
-    },
-  );
+export function menuRow(label, action, detail) {
+  const text = h("span", { class: "who" }, label, detail && h("small", {}, detail));
+  return button([text, icon("next")], action, { class: "row", key: label });
+}
+
+/** @type {(text: View) => Tag} */
+export const hint = (text) => h("p", { class: "hint" }, text);
+
+/** @type {(...content: Views) => Tag} */
+export const warning = (...content) =>
+  h("div", { class: "finding review", role: "alert" }, content);
 
 /** @type {(...children: Views) => Tag} */
 export const buttons = (...children) => h("div", { class: "buttons" }, children);
@@ -79,13 +81,33 @@ export const buttons = (...children) => h("div", { class: "buttons" }, children)
 export const field = (label, control) =>
   h("label", { class: "field", key: label }, h("span", {}, label), control);
 
-/** @type {(options: [string | number, string][], value: string | number,
- *   choose: (value: string) => unknown, props?: Props) => Tag} */
-export function select(options, value, choose, props = {}) {
+/** `options` holds each value's label. In a list, the values are the indexes.
+ * @type {(label: string, options: Record<string, string> | string[], value: string | number,
+ *   choose: (value: string) => unknown) => Tag} */
+export function select(label, options, value, choose) {
   const onchange = (/** @type {any} */ event) => choose(event.target.value);
-  const choices = options.map(([each, label]) => h("option", { value: each }, label));
-  return h("select", { value: String(value), onchange, ...props }, choices);
+  const choices = Object.entries(options).map(([each, text]) => h("option", { value: each }, text));
+  return field(label, h("select", { value: String(value), onchange }, choices));
 }
+
+/** Draws a table that scrolls sideways if it must.
+ * @type {(kind: string, label: string, headings: Views, rows: View, foot?: View) => Tag} */
+export function table(kind, label, headings, rows, foot) {
+  const cells = headings.map((heading) => h("th", { scope: "col" }, heading));
+  const head = h("thead", {}, h("tr", {}, cells));
+  const parts = [head, h("tbody", {}, rows), foot && h("tfoot", {}, foot)];
+  const whole = h("table", { class: kind, "aria-label": label }, parts);
+  return h("div", { class: "scrolls", tabindex: 0 }, whole);
+}
+
+/** @type {(props: Props, heading: View, cells: Views) => Tag} */
+export function tableRow(props, heading, cells) {
+  const data = cells.map((cell) => h("td", {}, cell));
+  return h("tr", props, h("th", { scope: "row" }, heading), data);
+}
+
+/** @type {(name: string) => Tag} */
+export const nameInTable = (name) => h("span", { class: "name" }, shown(name));
 
 /** `submit` is given what was typed, by each input's name. It checks that in our own words.
  * @type {(submit: (typed: Record<string, string>) => unknown, ...children: Views) => Tag} */
@@ -100,6 +122,15 @@ export function form(submit, ...children) {
 
 /** @type {(label: string) => Tag} */
 export const submitButton = (label) => h("button", { class: "primary" }, label);
+
+/** Returns an action that first closes the dialog in which it is tapped.
+ * @type {<T extends unknown[]>(action: (...args: T) => unknown) => (...args: T) => unknown} */
+export function closing(action) {
+  return (...args) => {
+    topLayer().dispatchEvent(new Event("close"));
+    return action(...args);
+  };
+}
 
 /** Opens a dialog, whose content follows the state like any view's.
  * @type {(title: string, content: (close: () => void) => View) => HTMLDialogElement} */
@@ -125,19 +156,18 @@ export function dialog(title, content) {
   return element;
 }
 
-/** @type {{message: string, undo?: () => unknown} | null} */
+/** @type {{message: string} | null} */
 let notice = null;
 
-/** Says what has just happened, and offers to take it back.
- * @type {(message: string, undo?: () => unknown) => void} */
-export function toast(message, undo) {
-  const mine = { message, undo };
+/** Says for a while what has just happened.
+ * @param {string} message */
+export function toast(message) {
+  const mine = { message };
   notice = mine;
   redraw();
   setTimeout(() => notice === mine && dismissToast(), TOAST_MILLISECONDS);
 }
 
-/** Returns the message that is showing, for a page that has a place of its own for it. */
 export const toastMessage = () => notice?.message;
 
 export function dismissToast() {
@@ -145,22 +175,8 @@ export function dismissToast() {
   redraw();
 }
 
-/** Draws the message over the foot of the page. */
-export function toastView() {
-  const shown = notice;
-  const undo = async () => {
-    await shown?.undo?.();
-    if (notice === shown) dismissToast();
-  };
-  return h(
-    "div",
-    { class: "toast", role: "status" },
-    shown && [
-      h("p", {}, shown.message),
-      shown.undo && button(t("Undo"), undo, { "aria-keyshortcuts": "z" }),
-    ],
-  );
-}
+/** Draws the message over the foot of a page that has no place of its own for it. */
+export const toastView = () => h("div", { class: "toast", role: "status" }, toastMessage());
 
 addEventListener("failure", (event) => {
   const error = /** @type {CustomEvent} */ (event).detail;

@@ -61,12 +61,8 @@ export const whenDone = (id, use) => void awaitingResult.set(id, use);
 export function addPhotos(night, files, purpose) {
   for (const file of files) {
     const name = file instanceof File ? file.name : "";
-    change(
-      night,
-      "photo",
-      { method: "POST", route: "/captures", file: name, body: {}, ...purpose },
-      file,
-    );
+    const wish = { method: "POST", route: "/captures", file: name, body: {}, ...purpose };
+    change(night, "photo", wish, file);
   }
 }
 
@@ -79,7 +75,7 @@ export function startGame(night, body) {
 
 /** Takes a change back, sent or not, and returns the wish that would make it again.
  * @type {(night: Night, id: string) => Wish} */
-export function takeBack(night, id) {
+function takeBack(night, id) {
   const waiting = unsent(night).find((each) => each.id === id);
   const undoing = (/** @type {string} */ undoes) => ({
     method: "POST",
@@ -104,12 +100,14 @@ export function lastChange(night) {
 /** @type {(night: Night) => string | undefined} */
 export const lastUndone = (night) => (undone?.night === night ? labels()[undone.kind] : undefined);
 
-/** @param {Night} night */
-export async function undo(night) {
-  const step = stepsOf(night).at(-1);
+/** Takes back a change, by default the last, so that Redo can bring it back.
+ * @type {(night: Night, id?: string) => Promise<void>} */
+export async function undo(night, id = stepsOf(night).at(-1)?.id) {
+  if (!id) return;
+  const step = stepsOf(night).find((each) => each.id === id);
+  const content = contentOf(night, id).catch(() => undefined); // before it is dropped
+  const wish = takeBack(night, id);
   if (!step) return;
-  const content = contentOf(night, step.id).catch(() => undefined); // before it is dropped
-  const wish = takeBack(night, step.id);
   const showItsGame = () => night.show(step.showing);
   if (step.kind === "deletion" && wish.undoes) whenDone(wish.undoes, showItsGame);
   else showItsGame();

@@ -2,7 +2,7 @@
 
 import { dropLarge, recall, recallAll, store } from "../lib/storage.js";
 
-/** @import { NightView, Rules, Standing } from "../lib/types.js" */
+/** @import { Game, NightView, Rules, Standing } from "../lib/types.js" */
 /** @import { Seat } from "./seating.js" */
 
 /**
@@ -17,7 +17,8 @@ import { dropLarge, recall, recallAll, store } from "../lib/storage.js";
  * @property {boolean} [provisional]
  * @property {boolean} [watching]
  * @property {number} [games] How many have a score.
- * @property {Seat[]} [seats] Where everyone sat when that was last known.
+ * @property {boolean} [midRound]
+ * @property {Record<number, Seat[]>} [seating] Where everyone sat, by the number of the game.
  */
 
 const EVENING_MILLISECONDS = 12 * 3600_000;
@@ -28,10 +29,19 @@ export const memoryOf = (id) => recall(`night ${id}`) ?? { id };
 /** @type {(id: string, news: Partial<Memory>) => void} */
 export const remember = (id, news) => store(`night ${id}`, { ...memoryOf(id), ...news });
 
+/** Says whether a next game has begun, or some tables have yet to finish the latest round.
+ * @type {(games: Game[], rounds: number) => boolean} */
+function isMidRound(games, rounds) {
+  const tablesIn = (/** @type {number} */ n) => games.filter(({ round }) => round === n).length;
+  const begun = games.some(({ follows, entries }) => follows && !entries.length);
+  return begun || tablesIn(rounds) < tablesIn(rounds - 1);
+}
+
 /** @param {NightView} view */
-export const summaryOf = ({ started, players, games, winners, provisional, watching }) => ({
+export const summaryOf = ({ started, players, games, rounds, winners, provisional, watching }) => ({
   started,
   provisional,
+  midRound: isMidRound(games, rounds),
   watching,
   starting: undefined,
   players: players.map(({ rounds: _, ...player }) => player),
@@ -59,6 +69,9 @@ export const ownNights = () => knownNights().filter((night) => !night.watching);
 /** @type {(night: Memory) => boolean} */
 export const isTonight = (night) => Date.now() - lastPlayed(night) < EVENING_MILLISECONDS;
 
+/** Returns the night that this browser is playing in this evening, if any. */
+export const nightInPlay = () => ownNights().slice(0, 1).find(isTonight);
+
 /** Says whether this is an earlier evening's night, to which a new photo is not added unasked.
  * @type {(id: string) => boolean} */
 export const isOver = (id) => Boolean(memoryOf(id).games) && !isTonight(memoryOf(id));
@@ -71,8 +84,14 @@ export const playOn = (id) => remember(id, { touched: Date.now() });
 export const usualRules = () =>
   recall("rules") ?? { game: "qwixx", scoring: "official", skip_penalty: 0 };
 
-/** @type {(name: string) => string} */
-export const nameKey = (name) => name.normalize("NFC").trim().toLowerCase();
+/** Returns what two names have in common if they are one player's, as the back end's `name_key`.
+ * @type {(name: string) => string} */
+export function nameKey(name) {
+  const seen = name.replace(/\p{DI}/gu, "").replace(/[`´ʹʻʼʽ‘’‛′｀]/g, "'");
+  const folded = seen.normalize("NFKD").toLowerCase().toUpperCase();
+  const dashed = folded.replace(/[\p{Pd}−]/gu, "-");
+  return dashed.replace(/\s+/g, " ").trim();
+}
 
 /** Returns each player's record over all the nights, most wins first. */
 export function allTimeRecords() {

@@ -27,6 +27,10 @@ export function startNight() {
   return nightAt(id);
 }
 
+/** Returns the rules of the game that is showing, or else those of a new night.
+ * @param {Night} [night] */
+export const rulesOf = (night) => night?.game ?? usualRules();
+
 export class Night {
   /** @type {NightView | null} */
   view = null;
@@ -130,8 +134,9 @@ export class Night {
     this.#answered = { query, language, tag };
     const owner = (/** @type {Entry} */ entry) => this.nameOf(entry.player);
     const seats = seatsOf(this.game?.entries ?? [], owner);
-    remember(this.id, { ...summaryOf(view), ...(seats && { seats }) });
     const { showing } = this;
+    const seating = { ...memoryOf(this.id).seating, ...(seats && { [showing]: seats }) };
+    remember(this.id, { ...summaryOf(view), seating });
     if (typeof showing === "string") return;
     const nearest = view.games.findLast(({ number }) => number <= showing) ?? view.games.at(-1);
     if (nearest && !(this.game && this.hasSheets)) this.show(nearest.number);

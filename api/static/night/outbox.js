@@ -15,7 +15,7 @@ import {
 } from "../lib/storage.js";
 import { act } from "../lib/view.js";
 import { t } from "../lib/words.js";
-import { usualRules } from "./memory.js";
+import { rulesOf } from "./night.js";
 
 /** @import { Photo } from "../lib/shrink.js" */
 /** @import { NightView, Scans } from "../lib/types.js" */
@@ -191,7 +191,7 @@ async function read(night, { id, file, order }, signal) {
     const most = MOST_MEGABYTES;
     throw new Refusal(t("The file is over {most} MB. Send a smaller one.", { most }));
   }
-  const { scoring, skip_penalty } = night.game ?? usualRules();
+  const { scoring, skip_penalty } = rulesOf(night);
   const body = new FormData();
   body.append("files", blob, file || "photo");
   body.append("qwinto_scoring", scoring);

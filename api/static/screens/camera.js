@@ -5,8 +5,8 @@ import { classes, h } from "../lib/view.js";
 import { button, icon, toast } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
 import { addPhotos } from "../night/changes.js";
-import { isOver, usualRules } from "../night/memory.js";
-import { startNight } from "../night/night.js";
+import { isOver, nightInPlay } from "../night/memory.js";
+import { rulesOf, startNight } from "../night/night.js";
 import { go, goBack, route } from "./routes.js";
 
 /** @import { Entry } from "../lib/types.js" */
@@ -52,12 +52,8 @@ function picker(label, style, props, aim = target, body = {}) {
     input.value = "";
     input.closest("dialog")?.close();
   };
-  return h(
-    "label",
-    { class: classes("button", style), key: style },
-    h("input", { type: "file", class: "unseen", onclick, onchange, ...props }),
-    label,
-  );
+  const input = h("input", { type: "file", class: "unseen", onclick, onchange, ...props });
+  return h("label", { class: classes("button", style), key: style }, input, label);
 }
 
 /** @type {(night: Night) => () => Target} */
@@ -78,7 +74,8 @@ export function cameraButton() {
   const { night } = route();
   const films = !viewfinderFailed && viewfinder?.canFilm();
   const usual = films ? t("Scan the sheets") : t("Take a photo");
-  const label = [icon("camera"), night && isOver(night.id) ? t("Start a new night") : usual];
+  const startsAnother = night ? isOver(night.id) : nightInPlay()?.games;
+  const label = [icon("camera"), startsAnother ? t("Start a new night") : usual];
   if (!films) return picker(label, "primary", CAMERA);
   return button(label, () => go("#camera", location.hash), { class: "primary" });
 }
@@ -102,7 +99,7 @@ export function followCameraAddress() {
   };
   if (!viewfinder?.canFilm()) return onUnavailable();
   const players = to.night?.game?.awaited ?? 0;
-  const { scoring, skip_penalty } = to.night?.game ?? usualRules();
+  const { scoring, skip_penalty } = rulesOf(to.night);
   const options = { players, rules: { scoring, skip_penalty }, onDone, onUnavailable };
   closeViewfinder = viewfinder.openViewfinder({ ...options, onCancel: leave });
 }

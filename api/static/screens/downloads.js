@@ -3,7 +3,7 @@
 import { pads } from "../cards/pads.js";
 import { offerFile } from "../lib/files.js";
 import { fetchFile } from "../lib/server.js";
-import { button, buttons, dialog, field, select } from "../lib/widgets.js";
+import { button, buttons, dialog, select } from "../lib/widgets.js";
 import { language, t } from "../lib/words.js";
 
 /** @import { View } from "../lib/view.js" */
@@ -30,12 +30,10 @@ export function printSheets() {
   );
   const paper = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
   const choice = { pad: "0", paper, ink_saver: "false" };
-  /** @type {(label: string, key: keyof typeof choice, options: [string | number, string][]) => View} */
+  /** @type {(label: string, key: keyof typeof choice, options: Record<string, string> | string[]) => View} */
   const chooser = (label, key, options) =>
-    field(
-      label,
-      select(options, choice[key], (value) => Object.assign(choice, { [key]: value })),
-    );
+    select(label, options, choice[key], (value) => Object.assign(choice, { [key]: value }));
+  const titles = kinds.map(({ title }) => title);
   const make = () => {
     const { pad, ...settings } = choice;
     const { game, variant } = kinds[Number(pad)];
@@ -43,19 +41,9 @@ export function printSheets() {
     return offer(t("Print sheets"), `api/printable/${game}.pdf`, query, `${game}-${variant}.pdf`);
   };
   dialog(t("Print sheets"), () => [
-    chooser(
-      t("Sheet"),
-      "pad",
-      kinds.map((pad, i) => [i, pad.title]),
-    ),
-    chooser(t("Paper"), "paper", [
-      ["a4", "A4"],
-      ["letter", "Letter"],
-    ]),
-    chooser(t("Ink"), "ink_saver", [
-      ["false", t("Full colour")],
-      ["true", t("Save ink")],
-    ]),
+    chooser(t("Sheet"), "pad", titles),
+    chooser(t("Paper"), "paper", { a4: "A4", letter: "Letter" }),
+    chooser(t("Ink"), "ink_saver", { false: t("Full colour"), true: t("Save ink") }),
     buttons(button(t("Make the PDF"), make, { class: "primary" })),
   ]);
 }

@@ -21,34 +21,23 @@ export const homeLink = () =>
 
 /** @type {(parts: {night?: Night, bar: View, actions?: View}, ...content: View[]) => View} */
 export function frame({ night, bar, actions = addingButtons() }, ...content) {
-  const last = night && lastChange(night);
+  const menu = iconButton("menu", t("Menu"), () => openMenu(night));
+  const dock = h("nav", { class: "dock" }, actions, night && undoButton(night));
   return [
-    h(
-      "header",
-      {},
-      bar,
-      iconButton("menu", t("Menu"), () => openMenu(night)),
-    ),
+    h("header", {}, bar, menu),
     h("main", {}, banner(), content),
-    h(
-      "footer",
-      {},
-      h("p", { class: "status", role: "status" }, status(night, last)),
-      h(
-        "nav",
-        { class: "dock" },
-        actions,
-        night &&
-          button([icon("undo"), t("Undo")], () => undo(night), {
-            key: "undo",
-            class: "side",
-            disabled: !last,
-            "aria-keyshortcuts": "z",
-          }),
-      ),
-    ),
+    h("footer", {}, h("p", { class: "status", role: "status" }, status(night)), dock),
   ];
 }
+
+/** @param {Night} night */
+const undoButton = (night) =>
+  button([icon("undo"), t("Undo")], () => undo(night), {
+    key: "undo",
+    class: "side",
+    disabled: !lastChange(night),
+    "aria-keyshortcuts": "z",
+  });
 
 const addingButtons = () => [
   filesButton(),
@@ -60,10 +49,14 @@ const addingButtons = () => [
 ];
 
 /** The line keeps its room when it is empty, so that a message covers nothing.
- * @type {(night?: Night, last?: string) => View} */
-function status(night, last) {
-  const [message, undone] = [toastMessage(), night && lastUndone(night)];
-  if (message) return h("b", {}, message);
-  if (undone) return [t("Undone: {change}", { change: undone }), button(t("Redo"), redo)];
-  return last && t("Last change: {change}", { change: last });
+ * @type {(night?: Night) => View} */
+function status(night) {
+  const [message, undone, last] = [
+    toastMessage(),
+    night && lastUndone(night),
+    night && lastChange(night),
+  ];
+  if (undone)
+    return [message ?? t("Undone: {change}", { change: undone }), button(t("Redo"), redo)];
+  return message ? h("b", {}, message) : last && t("Last change: {change}", { change: last });
 }

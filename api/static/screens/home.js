@@ -1,15 +1,16 @@
 // The first screen: an invitation to take a photo, and what this browser remembers.
 
 import { decimal } from "../cards/standings.js";
-import { hasServer } from "../lib/host.js";
 import { h } from "../lib/view.js";
-import { button, icon } from "../lib/widgets.js";
+import { icon, nameInTable, table, tableRow } from "../lib/widgets.js";
 import { listed, locale, shown, signed, t, tn } from "../lib/words.js";
-import { allTimeRecords, knownNights } from "../night/memory.js";
+import { allTimeRecords, knownNights, nightInPlay } from "../night/memory.js";
 import { nightAt } from "../night/night.js";
 import { unsent } from "../night/outbox.js";
 import { frame, homeLink } from "./frame.js";
-import { isForgetfulTab, keepNights } from "./links.js";
+import { isDecided } from "./games.js";
+import { keepReminder } from "./links.js";
+import { unsentInWords } from "./unsent.js";
 
 /** @import { Memory } from "../night/memory.js" */
 
@@ -17,50 +18,38 @@ export function homeScreen() {
   const nights = knownNights().filter(
     ({ id, games, players }) => games !== 0 || players?.length || unsent(nightAt(id)).length,
   );
+  const inPlay = nightInPlay();
+  const href = inPlay?.games && nightAt(inPlay.id).address;
   return frame(
     { bar: [homeLink(), h("p", { class: "title" }, "rollscan")] },
-    h(
-      "section",
-      { class: "welcome" },
-      h("img", { src: "static/welcome.svg", alt: "", width: 280, height: 150 }),
-      h("h1", {}, t("Who won?")),
-      h("p", {}, t("Lay the Qwixx or Qwinto sheets side by side, and take one photo from above.")),
-      h("p", { class: "hint desktop" }, t("You can also drop or paste a photo here.")),
-    ),
+    href ? h("a", { class: "button primary wide", href }, t("Back to tonight's games")) : welcome(),
     recordsTable(),
     nights.length > 0 && [
       h("h2", {}, t("Your nights")),
       h("section", { class: "card nights" }, nights.map(nightRow)),
-      hasServer &&
-        isForgetfulTab() &&
-        button(t("Keep your nights"), keepNights, { class: "wide quiet" }),
+      keepReminder(),
     ],
   );
 }
 
+const welcome = () =>
+  h(
+    "section",
+    { class: "welcome" },
+    h("img", { src: "static/welcome.svg", alt: "", width: 280, height: 150 }),
+    h("h1", {}, t("Who won?")),
+    h("p", {}, t("Lay the Qwixx or Qwinto sheets side by side, and take one photo from above.")),
+    h("p", { class: "hint desktop" }, t("You can also drop or paste a photo here.")),
+  );
+
 function recordsTable() {
-  const records = allTimeRecords();
+  const title = t("All nights together");
   const headings = [t("Player"), t("Games"), t("Wins"), t("Average"), t("Best")];
-  const rows = records.map(({ name, games, wins, total, best }) =>
-    h(
-      "tr",
-      { key: name },
-      h("th", { scope: "row" }, h("span", { class: "name" }, shown(name))),
-      [games, wins, decimal(total / games), signed(best)].map((each) => h("td", {}, each)),
-    ),
+  const rows = allTimeRecords().map(({ name, games, wins, total, best }) =>
+    tableRow({ key: name }, nameInTable(name), [games, wins, decimal(total / games), signed(best)]),
   );
-  const head = h(
-    "tr",
-    {},
-    headings.map((label) => h("th", { scope: "col" }, label)),
-  );
-  const table = h("table", { class: "records" }, h("thead", {}, head), h("tbody", {}, rows));
-  return (
-    records.length > 0 && [
-      h("h2", {}, t("All nights together")),
-      h("section", { class: "card" }, h("div", { class: "scrolls", tabindex: 0 }, table)),
-    ]
-  );
+  const card = h("section", { class: "card" }, table("records", title, headings, rows));
+  return rows.length > 0 && [h("h2", {}, title), card];
 }
 
 /** @type {(started?: string) => string} */
@@ -70,16 +59,13 @@ export const dateOf = (started) =>
     : t("A night from a link");
 
 /** @param {Memory} night */
-function nightRow({ id, started, games, winners = [], provisional }) {
+function nightRow({ id, started, games, winners = [] }) {
   const night = nightAt(id);
-  const waiting = unsent(night).length;
   const names = listed(winners.map(shown));
-  const open = provisional || waiting;
   const facts = [
     games && tn("{count} game", "{count} games", games),
-    names && (open ? t("Ahead: {names}", { names }) : t("Won by {names}", { names })),
-    waiting &&
-      tn("{count} change is not saved yet.", "{count} changes are not saved yet.", waiting),
+    names && (isDecided(night) ? t("Won by {names}", { names }) : t("Ahead: {names}", { names })),
+    unsentInWords(night),
     night.trouble?.status === 404 && t("This night was not found"),
   ];
   return h(

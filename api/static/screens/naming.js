@@ -1,10 +1,11 @@
 // Whose each sheet is: the last seating for one tap, or a name at a time. Names are optional.
 
+import { byPlace } from "../cards/standings.js";
 import { Refusal } from "../lib/server.js";
 import { find, h } from "../lib/view.js";
-import { button, dialog, form } from "../lib/widgets.js";
+import { button, closing, dialog, form } from "../lib/widgets.js";
 import { shown, t } from "../lib/words.js";
-import { figureOf, giveNames, ownerOf, titleOf } from "../night/entries.js";
+import { figureOf, giveNames, ownerOf } from "../night/entries.js";
 import { memoryOf, nameKey, ownNights } from "../night/memory.js";
 import { proposedNames } from "../night/seating.js";
 import { photoOf, photoWith } from "./photo.js";
@@ -20,7 +21,7 @@ const MOST_OFFERED = 8;
 /** Returns everyone that this browser knows, the likeliest first: those whom the game waits for,
  * then the night's players, then those of earlier nights.
  * @type {(night?: Night) => string[]} */
-export function knownNames(night) {
+function knownNames(night) {
   const names = [
     ...(night?.game?.missing ?? []).map((id) => night?.nameOf(id) ?? ""),
     ...(night?.players ?? []).map(({ name }) => name),
@@ -45,12 +46,10 @@ export const nameInput = (props) =>
 
 /** Gives every `nameInput` its suggestions.
  * @type {(night?: Night) => Tag} */
-export const nameList = (night) =>
-  h(
-    "datalist",
-    { id: "names" },
-    knownNames(night).map((value) => h("option", { value })),
-  );
+export function nameList(night) {
+  const options = knownNames(night).map((value) => h("option", { value }));
+  return h("datalist", { id: "names" }, options);
+}
 
 /** @type {(typed: string) => string} */
 export function checkedName(typed) {
@@ -58,12 +57,17 @@ export function checkedName(typed) {
   return typed.replace(/\s+/g, " ").trim();
 }
 
-/** Returns names for the game's unnamed sheets, by this night's seats or else an earlier night's.
+/** Returns names for the game's unnamed sheets, by the seats of the game before it at its table,
+ * or else by the latest seats of each night.
  * @type {(night: Night, game: Game) => Map<Entry, string> | null} */
 function proposal(night, game) {
   const owner = (/** @type {Entry} */ entry) => ownerOf(night, entry);
   const awaited = game.missing.map((id) => nameKey(night.nameOf(id) ?? ""));
-  for (const { seats = [] } of [memoryOf(night.id), ...ownNights()]) {
+  const tonight = memoryOf(night.id);
+  const latest = [tonight, ...ownNights()].flatMap(({ seating = {} }) =>
+    Object.values(seating).slice(-1),
+  );
+  for (const seats of [tonight.seating?.[game.follows ?? 0] ?? [], ...latest]) {
     const names = proposedNames(game.entries, owner, seats);
     const fits = (/** @type {string} */ name) => !awaited.length || awaited.includes(nameKey(name));
     if (names && [...names.values()].every(fits)) return names;
@@ -96,7 +100,9 @@ export function namingCard(night, game) {
     return button([shown(name), rest], () => giveNames(night, names), { key: name });
   };
   const hasPhoto = entry.corners && photoOf(night, entry);
-  const seating = [...(proposed ?? [])].map(([each, name]) => `${shown(name)} ${figureOf(each)}`);
+  const seating = byPlace([...(proposed?.keys() ?? [])]).map(
+    (each) => `${shown(proposed?.get(each) ?? "")} ${figureOf(each)}`,
+  );
   return h(
     "section",
     { class: "card whose", tabindex: -1, "data-resume": true },
@@ -126,29 +132,23 @@ export function nameForm(night, use) {
     placeholder: t("New player"),
     enterkeyhint: "next",
   });
-  return form(
-    submit,
-    h("div", { class: "inline" }, input, h("button", {}, t("Save"))),
-    nameList(night),
-  );
+  const line = h("div", { class: "inline" }, input, h("button", {}, t("Save")));
+  return form(submit, line, nameList(night));
 }
 
 /** Asks whose an opened sheet is. Taking a name that another sheet has swaps the two.
  * @type {(night: Night, entry: Entry) => void} */
 export function askOwner(night, entry) {
-  dialog(t("Whose is it?"), (close) => {
-    const choose = (/** @type {string | null} */ name) => {
-      close();
-      giveNames(night, { [entry.id]: name });
-    };
-    const choice = (/** @type {string} */ name) =>
-      button(shown(name), () => choose(name), {
-        "aria-pressed": String(shown(name) === titleOf(night, entry)),
-      });
-    return [
-      h("div", { class: "buttons names" }, knownNames(night).map(choice)),
-      nameForm(night, choose),
-      ownerOf(night, entry) && button(t("No name"), () => choose(null), { class: "wide quiet" }),
-    ];
-  });
+  const choose = closing((/** @type {string | null} */ name) =>
+    giveNames(night, { [entry.id]: name }),
+  );
+  const choice = (/** @type {string} */ name) =>
+    button(shown(name), () => choose(name), {
+      "aria-pressed": String(name === ownerOf(night, entry)),
+    });
+  dialog(t("Whose is it?"), () => [
+    h("div", { class: "buttons names" }, knownNames(night).map(choice)),
+    nameForm(night, choose),
+    ownerOf(night, entry) && button(t("No name"), () => choose(null), { class: "wide quiet" }),
+  ]);
 }

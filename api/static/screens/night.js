@@ -9,6 +9,7 @@ import { isOver, playOn } from "../night/memory.js";
 import { unsent } from "../night/outbox.js";
 import { frame, homeLink } from "./frame.js";
 import { nightSoFar } from "./games.js";
+import { keepReminder } from "./links.js";
 import { namingCard } from "./naming.js";
 import { tablePhotos } from "./photo.js";
 import { nextQuestion } from "./questions.js";
@@ -26,20 +27,17 @@ export function nightScreen(night) {
   const kind = game?.entries.some(({ capture, total }) => capture && total !== null) && game.game;
   const title = [night.titleOf(game), kind && h("small", {}, capitalised(kind))];
   const isIdle = !game?.entries.length && !unsent(night).some(({ file }) => file !== undefined);
+  const href = view?.next_night && `#/night/${view.next_night}`;
   return frame(
     { night, bar: [homeLink(), h("h1", { class: "title" }, view ? title : "rollscan")] },
     troubleCard(night),
-    view?.next_night &&
-      h(
-        "a",
-        { class: "button wide", href: `#/night/${view.next_night}` },
-        t("Join the next night"),
-      ),
+    href && h("a", { class: "button wide", href }, t("Join the next night")),
     isOver(night.id) &&
       button(t("Go on with this night"), () => playOn(night.id), { class: "wide" }),
     outboxCards(night),
     game?.entries.length ? gameView(night, game) : isIdle && view && emptyGame(night),
     view && nightSoFar(night, view),
+    night.players.length > 0 && keepReminder(),
   );
 }
 
@@ -56,7 +54,7 @@ function gameView(night, game) {
     { class: "game", key: game.number },
     question && h("div", { class: "prompt" }, question.view),
     resultCard(night, game),
-    game.findings?.map((finding) => findingView(finding)),
+    !question && game.findings?.map((finding) => findingView(finding)),
     naming || tablePhotos(night, game, { current: question?.entry }),
     buttons(
       game.winning_entries.length > 0 &&

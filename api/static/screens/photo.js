@@ -56,15 +56,9 @@ export function photoWith(night, game, entry, { current, proposed } = {}) {
       return percent(Math.min(0.86, Math.max(0.14, middle / size)));
     });
     const name = proposed?.get(each);
-    return button(
-      name ? `${shown(name)}?` : titleOf(night, each),
-      () => openEntry(night, each.id),
-      {
-        key: each.id,
-        class: classes("tag", state),
-        style: { left, top },
-      },
-    );
+    const props = { key: each.id, class: classes("tag", state), style: { left, top } };
+    const label = name ? `${shown(name)}?` : titleOf(night, each);
+    return button(label, () => openEntry(night, each.id), props);
   });
   return h(
     "div",

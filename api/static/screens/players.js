@@ -1,7 +1,7 @@
 // A night's players: arriving, being renamed and leaving.
 
 import { h } from "../lib/view.js";
-import { button, buttons, dialog, form, menuRow } from "../lib/widgets.js";
+import { button, buttons, dialog, form, hint, menuRow } from "../lib/widgets.js";
 import { shown, t } from "../lib/words.js";
 import { change } from "../night/changes.js";
 import { checkedName, nameForm, nameInput } from "./naming.js";
@@ -34,11 +34,7 @@ function editPlayer(night, { id, name: was, left, games }) {
         ({ name }) => send("PUT", "", { name: checkedName(name), was }),
         h("div", { class: "inline" }, nameInput({ value: was }), h("button", {}, t("Rename"))),
       ),
-      h(
-        "p",
-        { class: "hint" },
-        t("Someone who has left keeps their points, and no game waits for them."),
-      ),
+      hint(t("Someone who has left keeps their points, and no game waits for them.")),
       buttons(
         button(left ? t("Is back") : t("Has left"), () => send(left ? "DELETE" : "PUT", "/left")),
         !games && button(t("Remove"), () => send("DELETE"), { class: "danger" }),

@@ -84,24 +84,16 @@ function repeatCard(night, entry) {
   const route = `/entries/${entry.id}/repeat`;
   const answer = (/** @type {boolean} */ same) => () =>
     change(night, "answer", { method: "POST", route, entry: entry.id, body: { same } });
-  const caption = (/** @type {Entry} */ each) =>
-    [
-      each === other && home !== night.game && night.titleOf(home),
-      titleOf(night, each),
-      figureOf(each),
-    ]
-      .filter(Boolean)
-      .join(" · ");
+  const side = (/** @type {Entry | undefined} */ each) => {
+    if (!each) return null;
+    const elsewhere = each === other && home !== night.game ? [night.titleOf(home)] : [];
+    const caption = [...elsewhere, titleOf(night, each), figureOf(each)].join(" · ");
+    return h("div", {}, sheetPicture(each), h("small", {}, caption));
+  };
   return card(
     "repeat",
     h("h2", {}, t("Is this one sheet, photographed twice?")),
-    h(
-      "div",
-      { class: "pair" },
-      [other, entry].map(
-        (each) => each && h("div", {}, sheetPicture(each), h("small", {}, caption(each))),
-      ),
-    ),
+    h("div", { class: "pair" }, side(other), side(entry)),
     buttons(
       button(t("Count it once"), answer(true), { "aria-keyshortcuts": 1 }),
       button(t("They are two sheets"), answer(false), { "aria-keyshortcuts": 2 }),

@@ -37,14 +37,10 @@ export function resultCard(night, game) {
   const row = (/** @type {Entry} */ entry) => {
     const leads = game.winning_entries.includes(entry.id);
     const title = leads ? headlineOf(night, game, entry) : titleOf(night, entry);
+    const name = h("span", { class: classes(leads && "winner") }, title);
     const content = [
       leads ? icon(final ? "cup" : "clock") : h("span", { class: "place" }, entry.place ?? "–"),
-      h(
-        "span",
-        { class: "who" },
-        h("span", { class: classes(leads && "winner") }, title),
-        remark(entry),
-      ),
+      h("span", { class: "who" }, name, remark(entry)),
       h("b", {}, figureOf(entry)),
     ];
     return button(content, () => openEntry(night, entry.id), {
@@ -55,17 +51,12 @@ export function resultCard(night, game) {
   const lacking = final && game.winning_entries.length ? [] : whatIsLacking(night, game);
   const complete = () =>
     change(night, "answer", { method: "POST", route: "/games/{game}/complete" });
+  const enough = game.awaited > 0 && button(t("That is everyone"), complete);
   return h(
     "div",
     { class: "card result", "aria-live": "polite" },
     byPlace(game.entries).map(row),
-    lacking.length > 0 &&
-      h(
-        "div",
-        { class: "lacking" },
-        h("p", {}, lacking.join(" ")),
-        game.awaited > 0 && button(t("That is everyone"), complete),
-      ),
+    lacking.length > 0 && h("div", { class: "lacking" }, h("p", {}, lacking.join(" ")), enough),
   );
 }
 

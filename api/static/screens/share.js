@@ -33,7 +33,7 @@ function linesOf(night, game) {
     text: shown(player.name),
     figure: view.rank_by === "average" ? decimal(player.average) : signed(player[view.rank_by]),
     place: player.place,
-    gold: player.place === 1 && isDecided(night, view),
+    gold: player.place === 1 && isDecided(night),
   }));
   return [...lines, { text: nightHeadline(night, view) }, ...standings.slice(0, MOST_STANDINGS)];
 }

@@ -3,7 +3,7 @@
 import { questionCard } from "../cards/question-card.js";
 import { sheetCard } from "../cards/sheet-card.js";
 import { h } from "../lib/view.js";
-import { button, buttons, dialog, icon, iconButton, menuRow } from "../lib/widgets.js";
+import { button, buttons, closing, dialog, icon, iconButton, menuRow } from "../lib/widgets.js";
 import { listed, t } from "../lib/words.js";
 import {
   changeEntry,
@@ -90,17 +90,11 @@ function entryCards(night, game, entry) {
 
 /** @type {(night: Night, entry: Entry) => void} */
 function askGame(night, entry) {
-  dialog(t("Move to another game"), (close) =>
-    night.games
-      .filter((game) => game !== night.game)
-      .reverse()
-      .map((game) => {
-        const move = () => {
-          close();
-          changeEntry(night, "move", entry, { game: game.number });
-        };
-        const names = listed(game.entries.map((each) => titleOf(night, each)));
-        return menuRow(night.titleOf(game), move, names);
-      }),
-  );
+  const row = (/** @type {Game} */ game) => {
+    const move = closing(() => changeEntry(night, "move", entry, { game: game.number }));
+    const names = listed(game.entries.map((each) => titleOf(night, each)));
+    return menuRow(night.titleOf(game), move, names);
+  };
+  const others = () => night.games.filter((game) => game !== night.game).reverse();
+  dialog(t("Move to another game"), () => others().map(row));
 }

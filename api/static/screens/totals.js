@@ -7,8 +7,8 @@ import { classes, h } from "../lib/view.js";
 import {
   button,
   buttons,
+  closing,
   dialog,
-  field,
   form,
   icon,
   select,
@@ -17,8 +17,8 @@ import {
 import { t } from "../lib/words.js";
 import { change, startGame, whenDone } from "../night/changes.js";
 import { changeEntry, ownerOf, titleOf } from "../night/entries.js";
-import { ownNights, usualRules } from "../night/memory.js";
-import { startNight } from "../night/night.js";
+import { ownNights } from "../night/memory.js";
+import { rulesOf, startNight } from "../night/night.js";
 import { checkedName, nameInput, nameList } from "./naming.js";
 import { go, openEntry, route } from "./routes.js";
 
@@ -43,11 +43,8 @@ function likelyPlayers(night) {
 function addEntries(night, entries) {
   const to = night ?? startNight();
   if (route().night !== to) go(to.address);
-  return change(to, "totals", {
-    method: "POST",
-    route: "/games/{game}/entries",
-    body: { entries },
-  });
+  const body = { entries };
+  return change(to, "totals", { method: "POST", route: "/games/{game}/entries", body });
 }
 
 /** Opens the keypad. Without a night, saving starts one.
@@ -58,9 +55,6 @@ export function askTotals(night) {
   const isFull = game && game.entries.length > 1 && !game.awaited;
   let at = 0;
 
-  const press = (/** @type {(total: string) => string} */ edit) => () => {
-    rows[at].total = edit(rows[at].total);
-  };
   /** @type {(label: View, action: () => void, key: string, name?: string) => View} */
   const key = (label, action, key, name) =>
     button(label, action, {
@@ -69,13 +63,13 @@ export function askTotals(night) {
       "aria-keyshortcuts": key,
       "aria-label": name,
     });
-  const digit = (/** @type {number} */ n) =>
-    key(
-      `${n}`,
-      press((total) => (/\d{3}/.test(total) ? total : total + n)),
-      `${n}`,
-    );
-  const flip = press((total) => (total.startsWith("-") ? total.slice(1) : `-${total}`));
+  const edit = (/** @type {(total: string) => string} */ edited) => () => {
+    rows[at].total = edited(rows[at].total);
+  };
+  const append = (/** @type {number} */ n) => edit((was) => (/\d{3}/.test(was) ? was : was + n));
+  const digit = (/** @type {number} */ n) => key(`${n}`, append(n), `${n}`);
+  const flip = edit((was) => (was.startsWith("-") ? was.slice(1) : `-${was}`));
+  const erase = edit((was) => was.slice(0, -1));
   const down = () => {
     at = (at + 1) % rows.length;
     document.querySelectorAll(".totals .inline")[at]?.scrollIntoView({ block: "nearest" });
@@ -98,9 +92,9 @@ export function askTotals(night) {
     );
 
   dialog(t("Totals"), (close) => {
-    if (rows.length < 2) rows.push({ name: "", total: "" });
-    if (rows.length < 2 || rows.at(-1)?.total || rows.at(-1)?.name)
+    while (rows.length < 2 || rows.at(-1)?.total || rows.at(-1)?.name) {
       rows.push({ name: "", total: "" });
+    }
     const save = (asNextGame = false) => {
       const entries = rows
         .filter(({ total }) => total)
@@ -116,7 +110,6 @@ export function askTotals(night) {
     const owners = (night && game?.entries.map((entry) => ownerOf(night, entry))) ?? [];
     const clashes = rows.some(({ name, total }) => total && owners.includes(name));
     const byHand = () => {
-      close();
       const name = (!isFull && rows[at].name.trim()) || undefined;
       askPad(night, (sheet) =>
         whenDone(addEntries(night, [{ name, sheet }]), ({ added }) => {
@@ -131,12 +124,7 @@ export function askTotals(night) {
         "div",
         { class: "digits" },
         [1, 2, 3].map(digit),
-        key(
-          icon("erase"),
-          press((total) => total.slice(0, -1)),
-          "Backspace",
-          t("Erase"),
-        ),
+        key(icon("erase"), erase, "Backspace", t("Erase")),
         [4, 5, 6].map(digit),
         key("−", flip, "-", t("Change the sign")),
         [7, 8, 9].map(digit),
@@ -150,37 +138,27 @@ export function askTotals(night) {
           autofocus: true,
         }),
       ),
-      button(t("Tap in the marks"), byHand, { class: "wide quiet" }),
+      marksButton(byHand),
     ];
   });
 }
 
+/** @type {(action: () => unknown) => View} */
+const marksButton = (action) =>
+  button(t("Tap in the marks"), closing(action), { class: "wide quiet" });
+
 /** Asks which kind of sheet is to be tapped in, and gives `use` a blank one.
  * @type {(night: Night | undefined, use: (sheet: Sheet) => unknown) => void} */
 function askPad(night, use) {
-  const { game } = night?.game ?? usualRules();
   const neighbour = night?.game?.entries.find(({ sheet }) => sheet)?.sheet;
-  let pad = neighbour ? padOf(neighbour) : (pads.find((each) => each.game === game) ?? pads[0]);
-  const choose = (/** @type {string} */ index) => {
-    pad = pads[Number(index)];
-  };
-  dialog(t("Tap in the marks"), (close) => {
-    const start = () => {
-      close();
-      use(pad.blank);
-    };
-    return [
-      field(
-        t("Sheet"),
-        select(
-          pads.map(({ title }, i) => [i, title]),
-          pads.indexOf(pad),
-          choose,
-        ),
-      ),
-      buttons(button(t("Open a blank sheet"), start, { class: "primary" })),
-    ];
-  });
+  const usual = pads.findIndex(({ game }) => game === rulesOf(night).game);
+  let index = neighbour ? pads.indexOf(padOf(neighbour)) : usual;
+  const titles = pads.map(({ title }) => title);
+  const start = closing(() => use(pads[index].blank));
+  dialog(t("Tap in the marks"), () => [
+    select(t("Sheet"), titles, index, (chosen) => (index = Number(chosen))),
+    buttons(button(t("Open a blank sheet"), start, { class: "primary" })),
+  ]);
 }
 
 /** Asks for the total of one entry that has no sheet.
@@ -191,16 +169,12 @@ export function askTotal(night, entry) {
       changeEntry(night, "totals", entry, { total: wholeNumber(number) });
       close();
     };
-    const byHand = () => {
-      close();
+    const byHand = () =>
       askPad(night, (sheet) => {
         changeEntry(night, "correction", entry, { sheet });
         if (!route().entry) openEntry(night, entry.id);
       });
-    };
-    return [
-      form(save, signedField(t("Total"), entry.total), buttons(submitButton(t("Save")))),
-      button(t("Tap in the marks"), byHand, { class: "wide quiet" }),
-    ];
+    const total = signedField(t("Total"), entry.total);
+    return [form(save, total, buttons(submitButton(t("Save")))), marksButton(byHand)];
   });
 }

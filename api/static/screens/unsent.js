@@ -2,9 +2,9 @@
 
 import { hasServer } from "../lib/host.js";
 import { h } from "../lib/view.js";
-import { button, buttons, dialog } from "../lib/widgets.js";
+import { button, buttons, dialog, warning } from "../lib/widgets.js";
 import { listed, signed, t, tn } from "../lib/words.js";
-import { addPhotos, takeBack } from "../night/changes.js";
+import { addPhotos, undo } from "../night/changes.js";
 import { forget } from "../night/memory.js";
 import { startNight } from "../night/night.js";
 import { contentOf, expected, isAtRisk, retry, unsent, withdraw } from "../night/outbox.js";
@@ -14,16 +14,19 @@ import { go } from "./routes.js";
 /** @import { Night } from "../night/night.js" */
 /** @import { Change } from "../night/outbox.js" */
 
-/** @type {(...content: View[]) => View} */
-const warning = (...content) => h("div", { class: "finding review", role: "alert" }, content);
+/** Says how many changes are unsent, if any are.
+ * @type {(night: Night) => string | false} */
+export function unsentInWords(night) {
+  const count = unsent(night).length;
+  return (
+    count > 0 && tn("{count} change is not saved yet.", "{count} changes are not saved yet.", count)
+  );
+}
 
 /** @param {Night} night */
 export function troubleCard(night) {
   const { trouble } = night;
-  const waiting = unsent(night).length;
-  const kept =
-    waiting > 0 &&
-    tn("{count} change is not saved yet.", "{count} changes are not saved yet.", waiting);
+  const kept = unsentInWords(night);
   if (trouble?.status === 404) return missingCard(night, kept);
   const message = hasServer && !trouble?.status ? t("Waiting for the server.") : trouble?.message;
   return [
@@ -42,7 +45,7 @@ function missingCard(night, kept) {
     const fresh = startNight();
     addPhotos(
       fresh,
-      contents.flatMap((content) => content ?? []),
+      contents.filter((content) => content !== undefined),
     );
     for (const { id } of photos) withdraw(night, id);
     go(fresh.address);
@@ -52,17 +55,12 @@ function missingCard(night, kept) {
       forget(night.id);
       go("#/");
     });
+  const advice = t(
+    "It may be deleted, or be on another server. This browser keeps its link, and keeps trying.",
+  );
   return warning(
     h("h2", {}, t("This night was not found")),
-    h(
-      "p",
-      {},
-      t(
-        "It may be deleted, or be on another server. This browser keeps its link, and keeps trying.",
-      ),
-      " ",
-      kept,
-    ),
+    h("p", {}, advice, " ", kept),
     buttons(
       photos.length > 0 && button(t("Put the photos in a new night"), rescue),
       button(t("Forget this night"), confirm),
@@ -99,7 +97,7 @@ export function outboxCards(night) {
         h("p", {}, change.refused, h("small", {}, h("bdi", {}, contentInWords(change)))),
         buttons(
           button(t("Try again"), () => retry(night, change), { class: "primary" }),
-          button(change.undoes ? t("Close") : t("Discard"), () => takeBack(night, change.id)),
+          button(change.undoes ? t("Close") : t("Discard"), () => undo(night, change.id)),
         ),
       ),
     ),
@@ -109,7 +107,6 @@ export function outboxCards(night) {
         { class: "card sending", key: id, role: "status" },
         h("img", { src: "static/icon.svg", alt: "", class: night.trouble ? "" : "rolling" }),
         h("p", { class: "who" }, night.trouble ? t("The photo is waiting.") : t("Reading…")),
-        button(t("Cancel"), () => takeBack(night, id)),
       ),
     ),
   ];

@@ -4,6 +4,7 @@ import { byPlace, standingsTable } from "../cards/standings.js";
 import { classes, h } from "../lib/view.js";
 import { icon } from "../lib/widgets.js";
 import { t } from "../lib/words.js";
+import { homeLink } from "./frame.js";
 import { isDecided, nightHeadline } from "./games.js";
 
 /** @import { NightView } from "../lib/types.js" */
@@ -37,20 +38,15 @@ export function watchScreen(night, view) {
   const players = byPlace(view.players);
   const { tables, lastRounds } = LAYOUTS.find(({ most }) => players.length <= most) ?? LAYOUTS[0];
   const rows = Math.ceil(players.length / tables);
-  const decided = isDecided(night, view);
+  const decided = isDecided(night);
   const table = (/** @type {number} */ i) =>
     standingsTable(
       { ...view, provisional: !decided, players: players.slice(i * rows, (i + 1) * rows) },
       { lastRounds },
     );
-  const state = night.trouble
-    ? night.trouble.message
-    : [
-        view.rounds > 0 && t("Round {number}", { number: view.rounds }),
-        !decided && t("Provisional"),
-      ]
-        .filter(Boolean)
-        .join(" · ");
+  const round = view.rounds > 0 && t("Round {number}", { number: view.rounds });
+  const state = [round, !decided && t("Provisional")].filter(Boolean).join(" · ");
+  const columns = Array.from({ length: tables }, (_, i) => table(i));
   return h(
     "main",
     {
@@ -61,12 +57,9 @@ export function watchScreen(night, view) {
       "div",
       { class: "heading" },
       h("h1", {}, icon(decided ? "cup" : "clock"), nightHeadline(night, view)),
-      h("p", { role: "status" }, state),
+      h("p", { role: "status" }, night.trouble?.message ?? state),
+      homeLink(),
     ),
-    h(
-      "div",
-      { class: "tables" },
-      Array.from({ length: tables }, (_, i) => table(i)),
-    ),
+    h("div", { class: "tables" }, columns),
   );
 }
