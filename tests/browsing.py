@@ -15,7 +15,10 @@ _PATIENT_TOASTS = """{
     const after = setTimeout;
     window.setTimeout = (action, delay) => after(action, delay >= 9000 ? 600_000 : delay);
 }"""
-expect.set_options(timeout=30_000)
+# Chromium would spend as long on each window's own address bar as on the page.
+_LEAN = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
+PATIENCE_MILLISECONDS = 90_000
+expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +34,7 @@ def browser():
         stop = pytest.fail if os.environ.get("ROLLSCAN_REQUIRE_BROWSER") else pytest.skip
         stop("No Chromium on PATH: install it, or set ROLLSCAN_BROWSER, to test the web page.")
     rules = f"MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    flags = [f"--host-resolver-rules={rules}", "--no-proxy-server", "--disable-quic"]
+    flags = [f"--host-resolver-rules={rules}", "--no-proxy-server", "--disable-quic", *_LEAN]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
@@ -47,12 +50,13 @@ def phone(browser, server):
         ours = home, "data:", "blob:"
         page.on("request", lambda r: r.url.startswith(ours) or faults.append(r.url))
 
-    def switch_on(night=None, width=360, height=740, **options):
+    def switch_on(night=None, width=360, height=740, script="", **options):
         touch = {"has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
         size = {"width": width, "height": height}
         contexts.append(browser.new_context(viewport=size, **touch | options))
         contexts[-1].on("page", watch)
-        contexts[-1].add_init_script(_PATIENT_TOASTS)
+        contexts[-1].add_init_script(_PATIENT_TOASTS + script)
+        contexts[-1].set_default_timeout(PATIENCE_MILLISECONDS)
         page = contexts[-1].new_page()
         page.goto(home + (f"#/night/{night}" if night else ""))
         assert not page.evaluate("isSecureContext")

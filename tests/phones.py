@@ -8,7 +8,7 @@ import re
 import time
 
 import numpy as np
-from helpers import encoded, sample
+from helpers import encoded, sample, wait_until
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -76,6 +76,15 @@ class Phone:
         """Waits until the outbox is empty."""
         self.page.wait_for_function(f"() => !{UNSENT}.length")
 
+    def wait_until_stored(self):
+        """Waits until the browser has written every unsent photo, which takes it a moment."""
+        wait_until(lambda: self.page.evaluate(_ALL_STORED))
+
+    def reload(self):
+        self.wait_until_stored()
+        self.page.reload()
+        self("main").wait_for()
+
     def name(self, *names):
         """Types whose the unnamed sheets are, in their order."""
         for name in names:
@@ -134,6 +143,12 @@ class Phone:
         return width <= self.page.viewport_size["width"]
 
 
+_ALL_STORED = f"""async () => {{
+    const {{ inDatabase }} = await import("./static/lib/storage.js");
+    const files = await inDatabase((images) => images.getAllKeys());
+    const changes = {UNSENT}.map((key) => JSON.parse(localStorage[key]));
+    return changes.every(({{ id, file }}) => file === undefined || files.join().includes(id));
+}}"""
 _CENTRE_IN_VIEW = """element => {
     element.scrollIntoView({ block: "nearest" });
     const { x, y, width, height } = element.getBoundingClientRect();

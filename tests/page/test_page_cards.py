@@ -70,9 +70,9 @@ def test_a_question_offers_its_likely_answers_and_an_answer_can_be_undone(phone)
     expect(me(".lacking")).to_have_text("Provisional. To check: Sheet 1.")
     expect(me(".question .buttons button")).to_have_text(["16", "18", "Empty", "Other…"])
     me.tap("18", within=".question")
-    me.shows("Sheet 2 wins 48", "Sheet 1 45")
+    me.shows("Sheet 2 wins 53", "Sheet 1 45")
     me.tap("Undo", "Other…", "Empty")
-    me.shows("Sheet 2 wins 48", "Sheet 1 35")
+    me.shows("Sheet 2 wins 53", "Sheet 1 35")
 
 
 def test_the_key_for_a_number_is_that_number(phone):
@@ -83,6 +83,7 @@ def test_the_key_for_a_number_is_that_number(phone):
         me.page.keyboard.type(keys)
         expect(me(".whole .changed")).to_have_accessible_name(f"Yellow cell 9: {number}")
         me.page.keyboard.press("z")
+        me.settle()
 
 
 def test_a_habit_is_one_question_for_all_its_cells(phone):
@@ -145,6 +146,7 @@ def test_a_misread_sum_is_corrected_and_a_breach_accepted_with_its_note(phone):
 def test_the_cards_are_worked_from_the_keyboard(phone):
     me = opened(phone(**DESKTOP), doubted(QWIXX_73, "green:9", "green:10"))
     me.page.keyboard.press("1")
+    expect(me(".question")).to_contain_text("1 question")
     me.page.keyboard.press("2")
     expect(me("p.total")).to_have_text("77")
     me.button("The red 2").focus()

@@ -19,14 +19,19 @@ def test_tables_send_photos_from_their_own_phones_into_one_night(phone):
     two.tap("Menu", "This night", "Start a game at another table")
     two.plant(*played(4, 4))
     two.name(*"EFGH")
-    for table, seed in ((two, 5), (one, 2)):
-        table.plant(*played(seed, 4))
-        table.tap("Same seats")
+    expect(television("h1")).to_have_text("A wins the night")
+    one.plant(*played(2, 4))
+    one.tap("Same seats")
+    expect(television("tbody tr").first).to_contain_text("136")
+    expect(television("h1")).to_have_text("A leads the night")  # the other table is still playing
+    two.plant(*played(5, 4))
+    two.tap("Same seats")
     one.shows("A wins 48", "D 43", "B 40", "C 32")
     two.shows("H wins 60", "F 44", "E 40", "G 26")
     expect(television("h1")).to_have_text("A wins the night")
     expect(television("tbody tr").first.locator("td")).to_have_text(["88", "48", "2", "136"])
     assert not television("button, input").count()
+    expect(television.page.get_by_role("link", name="Your nights")).to_be_visible()
 
     one.tap("77", within=".standings")
     one.shows("G wins 77", "F 76", "H 53", "E 42")

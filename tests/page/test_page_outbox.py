@@ -25,6 +25,7 @@ def test_a_first_photo_and_totals_outlive_a_dead_network_and_a_closed_tab(phone)
     me.key_in(-2)
     me.tap("Save")
     context, address = me.page.context, me.page.url
+    me.wait_until_stored()
     me.page.close()
 
     me.page = context.new_page()
@@ -89,11 +90,14 @@ def test_a_photo_is_cancelled_or_refused_and_can_come_back(phone):
         me.tap("Undo")
     expect(me(".sending")).to_have_count(0)
 
-    replies = [{"json": scans_reply([QWIXX_73])}, {"status": 507, "json": {"detail": "(full)"}}]
+    full = {"status": 507, "json": {"detail": "(full)"}}
+    replies = [{"json": scans_reply([QWIXX_73])}, full, full]
     me.page.route("**/api/scans", lambda route: route.fulfill(**replies.pop()))
     me.tap("Redo")
     expect(me(".refused")).to_contain_text("(full)")
-    me.page.reload()
+    me.tap("Discard", "Redo")
+    expect(me(".refused")).to_contain_text("(full)")
+    me.reload()
     me.tap("Try again")
     me.shows("Sheet 1 73")
 
@@ -106,7 +110,7 @@ def test_a_404_erases_neither_the_night_nor_its_unsent_photo(phone):
     me.upload(photo_file())
     expect(me("main")).to_contain_text("This night was not found")
     me.page.goto(me.page.url.partition("#")[0] + "#/")
-    me.page.reload()
+    me.reload()
     expect(me(".nights .row")).to_contain_text("1 change is not saved yet.")
     me.page.unroute(NIGHTS)
     me.tap(me(".nights .row"))

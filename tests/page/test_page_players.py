@@ -1,6 +1,7 @@
 """The page remembers who plays, over a night and from one week to the next."""
 
 import io
+import re
 from datetime import datetime, timedelta
 
 from phones import played
@@ -8,18 +9,21 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from models.generator.samples import QWIXX_73, QWIXX_76
+from scanner.night.names import name_key
 
 pytest_plugins = ["browsing"]
 FAMILY = "Owl", "Fox", "Elk", "Wren"
 
 
 def test_a_later_game_takes_one_tap_and_next_week_at_most_three(phone):
-    me = phone()
+    me = phone(width=320, height=568)
     me.plant(*played(0, 4))
     me.name(*FAMILY)
     me.plant(*played(2, 4))
     expect(me(".whose .tag")).to_have_text([f"{name}?" for name in FAMILY])
     expect(me(".whose .photo")).to_be_in_viewport(ratio=1)
+    button, dock = me.button("Same seats").bounding_box(), me("footer").bounding_box()
+    assert button["y"] + button["height"] / 2 < dock["y"], "it needs no scrolling"
     me.tap("Same seats")
     me.shows("Owl wins 48", "Wren 43", "Fox 40", "Elk 32")
     assert me.taps == 1
@@ -42,6 +46,32 @@ def test_a_later_game_takes_one_tap_and_next_week_at_most_three(phone):
         ["Owl", "3", "2", "61.0", "88"]
     )
     expect(me(".nights small")).to_have_text(["1 game · Won by Fox", "2 games · Won by Owl"])
+    expect(me(".dock")).to_contain_text("Start a new night")
+    me.tap(me.page.get_by_role("link", name="Back to tonight's games"))
+    me.shows("Fox wins 52", "Owl 47", "Wren 35", "Elk 11")
+
+
+def test_a_look_at_an_earlier_game_leaves_the_last_seating(phone):
+    me = phone()
+    me.plant(*played(0))
+    me.name("Owl", "Fox")
+    me.tap("Next game")
+    me.plant(*played(1))
+    me.tap(me(".names button", has_text=re.compile("^Fox")))
+    me.shows("Owl wins 96", "Fox 61")
+    me.tap("Game 1")
+    expect(me(".tag")).to_have_text(["Owl", "Fox"])
+    me.plant(*played(2))
+    me.tap("Next game", within=".which-game")
+    expect(me(".tag")).to_have_text(["Fox?", "Owl?"])
+
+
+def test_the_page_and_the_night_agree_on_which_names_are_one_player(phone):
+    names = ["Paul A", " paul\u00a0 a", "Paula", "O'Neil", "o’neil", "O´Neil", "Zoë", "Zoe\u0308"]
+    names += ["Zoe", "Jo-Ann", "Jo\u2011Ann", "Strauß", "STRAUSS", "K\u200bim\ufe0f", "Ｋim"]
+    script = "async names => names.map((await import('./static/night/memory.js')).nameKey)"
+    ours, theirs = phone().page.evaluate(script, names), [name_key(name) for name in names]
+    assert [ours.index(key) for key in ours] == [theirs.index(key) for key in theirs]
 
 
 def test_everyones_totals_are_typed_on_one_keypad(phone):
@@ -89,7 +119,7 @@ def test_odd_names_keep_to_themselves(phone):
     me.plant(QWIXX_73, QWIXX_76)
     me.name("W" * 40, "<img src=x onerror=alert(1)>")
     me.tap("Next game")
-    expect(me(".night h2")).to_have_text("<img src=x onerror=alert(1)> wins the night")
+    expect(me(".night h2")).to_have_text("<img src=x onerror=alert(1)> leads the night")
     assert me.fits() and not me("img[src=x]").count()
 
 

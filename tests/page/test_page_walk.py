@@ -87,17 +87,24 @@ class Evening:
         self._press(".games tbody tr:last-child")
 
     def undo_and_redo(self):
-        self._press(".dock [aria-keyshortcuts=z]")
-        self.me.page.wait_for_timeout(self.rng.choice([30, 300]))
-        self.me.page.evaluate(_REDO)
+        if self.me.page.evaluate(_UNDO):
+            self.me(".status button").wait_for()
+            if self.rng.random() < 0.5:
+                self.let_it_arrive()
+            self._press(".status button")
+
+    def let_it_arrive(self):
+        """Waits until all is sent, or the page has noticed that it cannot be."""
+        stuck = ".refused" if self.weather == "fine" else "main > [role=alert]"
+        self.me.page.wait_for_function(
+            f"() => !{UNSENT}.length || document.querySelector('{stuck}')"
+        )
 
     def change_weather(self):
         self.weather = self.rng.choice(["fine", "fine", "dead", "replies lost", "wrong folder"])
 
     def reload(self):
-        self.me.page.wait_for_timeout(150)  # a person cannot reload as a photo is being stored
-        self.me.page.reload()
-        self.me(".dock").wait_for()
+        self.me.reload()
 
 
 _NAME_EVERYONE = """async () => {
@@ -109,10 +116,10 @@ _NAME_EVERYONE = """async () => {
         await new Promise((wake) => setTimeout(wake));
     }
 }"""
-_REDO = """async () => {
-    for (let tries = 0; tries < 20 && !document.querySelector(".status button"); tries++)
-        await new Promise((wake) => setTimeout(wake, 25));
-    document.querySelector(".status button")?.click();
+_UNDO = """() => {
+    const undo = document.querySelector(".dock [aria-keyshortcuts=z]:enabled");
+    undo?.click();
+    return Boolean(undo);
 }"""
 
 
@@ -129,15 +136,17 @@ def test_no_sheet_is_lost_and_no_final_winner_is_wrong(phone, server, seed):
     me = phone()
     evening = Evening(me, seed)
     evening.new_game()
+    evening.let_it_arrive()
     moves = [
         *[evening.new_game, evening.answer, evening.give_names, evening.change_weather] * 2,
         *[evening.same_table_again, evening.open_a_game, evening.undo_and_redo, evening.reload],
     ]
     for move in evening.rng.choices(moves, k=STEPS):
         move()
-        me.page.wait_for_timeout(evening.rng.choice([0, 50, 400]))
+        if evening.rng.random() < 0.6:
+            evening.let_it_arrive()
     evening.weather = "fine"
-    me.page.wait_for_function(f"() => !{UNSENT}.length || document.querySelector('.refused')")
+    evening.let_it_arrive()
     assert not me(".refused").count(), me(".refused").all_inner_texts()
 
     night = server.http.get(f"/api/nights/{me.night}").json()

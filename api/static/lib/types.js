@@ -36,7 +36,6 @@
  * @property {Record<string, number>} written_sums
  * @property {Finding[]} findings
  * @property {Corners | null} corners
- * @property {Record<string, number>} confidence
  * @property {string | null} [player]
  * @property {boolean} [accepted]
  * @property {{total: number, note: string} | null} [ruling]
