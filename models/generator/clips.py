@@ -1,6 +1,6 @@
 """Simulated hand-held videos of played sheets, for choosing thresholds and for tests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -97,12 +97,9 @@ class Clip:
         stop = sheet if self.kind.startswith("stack") else [*stops, sheet].index(sheet)
         return stop % len(stops) * (self.move + self.rest) + self.move
 
-    def frames(self) -> Iterator[tuple[float, Image]]:
-        for index in range(round(self.seconds * RATE)):
-            yield index / RATE, self.frame(index / RATE)
-
-    def save(self, path: Path, codec: str = "h264") -> Path:
-        return save_video(path, (frame for _, frame in self.frames()), RATE, codec)
+    def save(self, path: Path, codec: str = "h264", rate: int = RATE) -> Path:
+        frames = (self.frame(index / rate) for index in range(round(self.seconds * rate)))
+        return save_video(path, frames, rate, codec)
 
     def frame(self, at: float) -> Image:
         view, later = self._view(at), at + self._exposure

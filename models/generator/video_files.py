@@ -14,6 +14,7 @@ ENCODERS = {
     "h264": ("libx264", {"preset": "superfast", "crf": "25"}),
     "hevc": ("libx265", {"preset": "ultrafast", "x265-params": "crf=25:log-level=none:pools=none"}),
     "vp8": ("libvpx", {"deadline": "realtime", "cpu-used": "8", "b": "4M"}),
+    "raw": ("rawvideo", {}),  # for a .y4m file, which Chromium can play as its camera
     "vp9": ("libvpx-vp9", {"deadline": "realtime", "cpu-used": "8", "b": "4M"}),
 }
 # FFmpeg's numbers for BT.2020, and for the two curves that phones film HDR with.

@@ -6,8 +6,8 @@ import { signed, t } from "../lib/words.js";
 /** @import { View } from "../lib/view.js" */
 /** @import { Outline, Seen } from "./sweep.js" */
 
-/** @type {(seen: Seen, video: HTMLVideoElement, players: number, finish: () => void) => View} */
-export const overlay = (seen, video, players, finish) => [
+/** @type {(seen: Seen, video: HTMLVideoElement, finish: () => void) => View} */
+export const overlay = (seen, video, finish) => [
   h(
     "svg",
     { viewBox: `0 0 ${video.videoWidth} ${video.videoHeight}`, "aria-hidden": "true" },
@@ -17,7 +17,7 @@ export const overlay = (seen, video, players, finish) => [
   h(
     "div",
     { class: "finder-bar" },
-    tally(seen.totals, players),
+    tally(seen),
     h("button", { type: "button", onclick: finish }, seen.totals.length ? t("Done") : t("Close")),
   ),
 ];
@@ -42,11 +42,10 @@ function outline({ id, corners, total }) {
 }
 
 /** A place for each player's total, with the highest marked.
- * @type {(totals: (number | null)[], players: number) => View} */
-function tally(totals, players) {
+ * @type {(seen: Seen) => View} */
+function tally({ totals, awaited }) {
   const sure = totals.filter((total) => total !== null);
   const best = sure.length > 1 ? Math.max(...sure) : undefined;
-  const awaited = Array.from({ length: players - totals.length });
   return h(
     "ol",
     { class: "finder-totals", "aria-label": t("Totals"), "aria-live": "polite" },
@@ -59,6 +58,6 @@ function tally(totals, players) {
             signed(total),
           ),
     ),
-    awaited.map(() => h("li", { class: "finder-awaited", "aria-hidden": "true" })),
+    Array.from({ length: awaited }, () => h("li", { class: "finder-awaited", "aria-hidden": "true" })),
   );
 }

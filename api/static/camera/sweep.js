@@ -8,6 +8,7 @@ import { dropLarge, newId, recallLarge, storeLarge } from "../lib/storage.js";
  * @typedef {object} Seen What the reader makes of the frames so far.
  * @property {Outline[]} outlines The sheets in the last frame, in its pixels.
  * @property {(number | null)[]} totals Each sheet's, once it is sure.
+ * @property {number} awaited How many sheets are still to come, if that is known.
  * @property {string} advice
  * @property {boolean} done
  */
@@ -22,8 +23,9 @@ export class Sweep {
   /** @type {Blob | null} All that has been read, as the page takes it. */
   capture = null;
 
-  /** Resolves once the reader has loaded. @type {(players: number, rules: object) => Promise<void>} */
-  start = (players, rules) => call(MODULE, "start", [this.name, players, rules]);
+  /** Resolves once the reader has loaded.
+   * @type {(players: number, counted: object[], rules: object) => Promise<void>} */
+  start = (players, counted, rules) => call(MODULE, "start", [this.name, players, counted, rules]);
 
   /** Rejects if the reader has been lost, and its memory of the sweep with it.
    * @type {(frame: ImageBitmap, second: number) => Promise<Seen>} */

@@ -26,11 +26,11 @@ const countSure = (seen) => seen.totals.filter((total) => total !== null).length
 export const canFilm = () => !obstacle() && Boolean(navigator.mediaDevices?.getUserMedia);
 
 /** @type {Viewfinder["openViewfinder"]} */
-export function openViewfinder({ players, rules, onDone, onCancel, onUnavailable }) {
+export function openViewfinder({ players, counted = [], rules, onDone, onCancel, onUnavailable }) {
   const { dialog, video, layer } = showDialog();
   const sweep = new Sweep();
   /** @type {Seen} */
-  let seen = { outlines: [], totals: [], advice: t("Getting ready…"), done: false };
+  let seen = { outlines: [], totals: [], awaited: players, advice: t("Getting ready…"), done: false };
   let open = true;
   let reading = false;
 
@@ -53,7 +53,7 @@ export function openViewfinder({ players, rules, onDone, onCancel, onUnavailable
   }
 
   async function read() {
-    await sweep.start(players, rules);
+    await sweep.start(players, counted, rules);
     reading = true;
     while (open && !seen.done) {
       const due = pause(FRAME_MS);
@@ -74,7 +74,7 @@ export function openViewfinder({ players, rules, onDone, onCancel, onUnavailable
   const stopCamera = runCamera(video, () => finish(onUnavailable));
   document.addEventListener("visibilitychange", saveIfHidden);
   dialog.onclose = () => finish(onCancel);
-  mount(layer, () => overlay(seen, video, players, () => finish(onCancel)));
+  mount(layer, () => overlay(seen, video, () => finish(onCancel)));
   read().then(
     () => finish(onCancel),
     () => {

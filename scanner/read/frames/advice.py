@@ -45,14 +45,6 @@ def _about(track: Track) -> str:
     return Phrase("Hold still")
 
 
-def is_complete(
-    sheets: Sequence[FollowedSheet], glimpses: Sequence[Glimpse], players: int, at: float
-) -> bool:
-    """Whether every player has a sheet, and more frames are unlikely to settle anything."""
-    finished = all(
-        sheet.sure or sheet.looks.count >= ENOUGH_LOOKS or at - sheet.looks.last > LEFT_BEHIND
-        for sheet in sheets
-    )
-    if not players or glimpses or not finished:
-        return False
-    return sum(sheet.reading.marks.played for sheet in sheets) >= players
+def is_exhausted(sheet: FollowedSheet, at: float) -> bool:
+    """Whether more frames are unlikely to settle this sheet."""
+    return sheet.looks.count >= ENOUGH_LOOKS or at - sheet.looks.last > LEFT_BEHIND
