@@ -69,8 +69,10 @@ class Hand:
             zoom = rng.uniform(1, 1.4)
             box = box._replace(width=box.width * zoom, height=box.height * zoom)
             self.writing.write(self.pen, box, pick(rng, ("-5", "-5", "-5", "5")))
+        elif mark is Mark.CROSS and field.kind is Kind.PENALTY:
+            self._cross_small_box(box, style)
         elif mark is Mark.CROSS:
-            self.cross(box, style, self._overshoot(box) if field.kind is Kind.PENALTY else 1)
+            self.cross(box, style)
         elif mark is Mark.STRUCK:
             self.draw_in(box, strokes.dash(rng), rng.uniform(0.6, 1.25))
         elif mark is Mark.SCRIBBLED:
@@ -130,9 +132,13 @@ class Hand:
     def finish(self) -> None:
         self.pen.finish()
 
-    def _overshoot(self, box: Box) -> float:
-        """A hand keeps its size in a small box, so its cross runs over the lines."""
-        return 1 + self.heedless * self.rng.uniform(0.6, 1.2) * max(0.4, 54 / box.width - 1)
+    def _cross_small_box(self, box: Box, style: str | None) -> None:
+        """A hand keeps its size, so its cross runs over the lines, and may meet on one of them."""
+        rng = self.rng
+        zoom = 1 + self.heedless * rng.uniform(0.6, 1.2) * max(0.4, 54 / box.width - 1)
+        aim = pick(rng, (0, 0.3)) * self.heedless * ("slash" not in (style or self.cross_style))
+        x, y = box[:2] + np.clip(rng.normal(0, aim, 2), -0.38, 0.38) * box[2:]
+        self.cross(box._replace(x=x, y=y), style, zoom)
 
     def _fitted(self, box: Box, shape: Strokes, reach: float) -> Strokes:
         half = np.array([box.width, box.height]) / 2

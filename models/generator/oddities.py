@@ -13,7 +13,7 @@ from .chance import Rng, log_uniform, pick, rotation, weighted
 from .pen import Pen
 from .strokes import Strokes
 
-FORMS = {"doodle": 3, "outline": 1.5, "blot": 4, "swipes": 3, "zigzag": 1.5, "specks": 1}
+FORMS = {"doodle": 3, "outline": 1.5, "blot": 4, "swipes": 3, "zigzag": 1.5, "specks": 1, "bar": 3}
 BROAD = 8  # pixels: a single stroke that is thinner would be a slash or a dash
 
 
@@ -21,12 +21,18 @@ class Oddity:
     """One player's own mark, which is much the same in every cell."""
 
     def __init__(self, rng: Rng, pen: Pen) -> None:
+        """Takes an ordinary pen, and mostly makes a strange one of it."""
         self.rng, self.pen, self.form = rng, pen, weighted(rng, FORMS)
+        if rng.random() < (0.25 if self.form == "bar" else 0.75):
+            pen.make_strange(widest=pick(rng, (8, 26, 26)))
         self.seed = int(rng.integers(2**32)) if rng.random() < 0.85 else None
         smallest = 0.16 if self.form == "blot" else 0.3
         self.size = pick(rng, (rng.uniform(smallest, 0.7), rng.uniform(0.55, 1.1)))
         self.place = rng.uniform(-1, 1, 2) * max(0, 0.95 - self.size) * (rng.random() < 0.6)
         self.turn = pick(rng, (0, 0, np.pi / 2, rng.uniform(0, 7), rng.uniform(0, 7)))
+        if self.form == "bar":  # under the numeral or beside it, where no dash or slash would be
+            self.size = rng.uniform(0.5, 0.95)
+            self.place = rotation(self.turn)[1] * rng.uniform(0.42, 0.75) * pick(rng, (1, 1, -1))
         self.care = pick(rng, (0, rng.uniform(0, 0.12), rng.uniform(0, 0.12)))
         self.width = min(pen.width, 1 + 22 * self.size)
 
@@ -47,6 +53,8 @@ class Oddity:
     def _shape(self, rng: Rng) -> Strokes:
         if self.form in ("blot", "outline"):
             return [_closed(rng)]
+        if self.form == "bar":
+            return [strokes.curve(np.array([(-1, 0), (0, rng.normal(0, 0.12)), (1, 0)]))]
         if self.form == "specks":
             return list(rng.uniform(-1, 1, (rng.integers(3, 30), 1, 2)) + [(0, 0), (0.03, 0)])
         if self.form == "swipes":

@@ -136,8 +136,6 @@ def _odd_hand(rng: Rng, material: Material, page: Page) -> Hand | None:
     if rng.random() > ODD:
         return None
     hand = Hand(rng, material, page)
-    if rng.random() < 0.75:
-        hand.pen.make_strange(widest=pick(rng, (8, 26, 26)))
     hand.oddity = Oddity(rng, hand.pen)
     return hand
 

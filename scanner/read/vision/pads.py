@@ -26,23 +26,27 @@ STRANGE = 8  # cells with clear extra print
 
 
 @dataclass(frozen=True)
-class Pad:
+class Framing:
+    """The cells that one of Qwixx's pads frames."""
+
     variant: str
     framed: Collection[str] = ()
     zigzag: int | None = None
     legend: bool = False  # whether it prints something under its rows
 
 
-def which_pad(variant: str, marks: Mapping[str, MarkReading], margins: Floats) -> tuple[Pad, bool]:
-    """The likeliest pad with the numerals of `variant`, and whether all of its print is known.
+def which_pad(
+    variant: str, marks: Mapping[str, MarkReading], margins: Floats
+) -> tuple[Framing, bool]:
+    """Returns the likeliest pad with the numerals of `variant`, and whether all its print is known.
 
     `margins` is the chance of extra print in each of the places round the grid.
     """
     framed = {name: float(each.decor[Decor.FRAMED]) for name, each in marks.items()}
     odds = {name: log((chance + FLOOR) / (1 - chance + FLOOR)) for name, chance in framed.items()}
-    pads = [Pad(variant, legend=variant == "longo")]  # its lucky numbers may be anywhere
+    pads = [Framing(variant, legend=variant == "longo")]  # its lucky numbers may be anywhere
     if variant == "classic":
-        pads += [*_framed_pads(), Pad(variant, _chain(odds))]
+        pads += [*_framed_pads(), Framing(variant, _chain(odds))]
     scores = [sum(odds[cell] for cell in pad.framed) for pad in pads]
     pad = pads[scores.index(max(scores))]
     rivals = [
@@ -72,15 +76,15 @@ def is_strange(marks: Mapping[str, MarkReading]) -> bool:
     return sum(each.decor[Decor.EXTRA] > CLEAR for each in marks.values()) > STRANGE
 
 
-def _framed_pads() -> list[Pad]:
+def _framed_pads() -> list[Framing]:
     bonus_a = [
         _CLASSIC.cells[row][number] for row, numbers in _BONUS_A.items() for number in numbers
     ]
-    pads = [Pad("classic", bonus_a, legend=True)]
+    pads = [Framing("classic", bonus_a, legend=True)]
     for name, variant in VARIANTS.items():
         if variant.frames:
-            pads.append(Pad(name, variant.frames, legend=True))
-        pads += [Pad(name, frames, zigzag) for zigzag, frames in variant.zigzags.items()]
+            pads.append(Framing(name, variant.frames, legend=True))
+        pads += [Framing(name, frames, zigzag) for zigzag, frames in variant.zigzags.items()]
     return pads
 
 
