@@ -110,7 +110,10 @@ class Club:
             return Result(task.name, error=PageError("unreadable-file", "It is not there."))
         pages = json.loads(Path(task.source).read_bytes()[3:].rstrip(b"\0"))
         scoring = {"scoring": options.qwinto_scoring, "skip_penalty": options.skip_penalty}
-        sheets = [scored(sheet | scoring) for sheet in pages[task.page - 1]]
+        sheets = [
+            scored(sheet | scoring | {"corners": [[x + 10 * place, y] for x, y in CORNERS]})
+            for place, sheet in enumerate(pages[task.page - 1])
+        ]
         return Result(task.name, task.page, len(pages), None if sheets else NO_SHEET, sheets)
 
 

@@ -10,6 +10,7 @@ import { button, buttons, dialog, field, form, submitButton } from "../lib/widge
 import { shown, signed, t } from "../lib/words.js";
 import { askGame, nameForm } from "./naming.js";
 
+/** @import { Editable } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
 /** @import { OpenEntry, Queue } from "./queue.js" */
 
@@ -31,6 +32,18 @@ export async function focusTask(queue) {
   const task = queue.entry && queue.overview.entries[queue.entry.number].task;
   const naming = settled && (task === "twice" || !sheet.player) && !find(".doubt");
   (find(naming ? "[name=player]" : ".question") ?? find(".entry"))?.focus({ preventScroll: true });
+}
+
+/** Returns the draft with edits that also move the focus to what is next.
+ * @type {(queue: Queue, draft: Editable) => Editable} */
+function movingOn(queue, draft) {
+  return {
+    ...draft,
+    edit: (alter) => {
+      draft.edit(alter);
+      focusTask(queue);
+    },
+  };
 }
 
 /** @type {(queue: Queue, entry: OpenEntry) => View} */
@@ -62,7 +75,7 @@ export function entryView(queue, entry) {
       gameDoubt(queue, entry),
       draft
         ? [
-            questionCard(draft, picture, { retake, onanswer: () => focusTask(queue) }),
+            questionCard(movingOn(queue, draft), picture, { retake }),
             sheetCard(draft, picture),
           ]
         : h("p", { class: "finding review" }, entry.problem),

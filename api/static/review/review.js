@@ -115,7 +115,7 @@ function screen(queue) {
       "p",
       { class: "keys hint" },
       t(
-        "1 to 9 answer a question. A accepts a sheet, T types its total and Z undoes. Among the cells, use the arrows and Space. Esc leaves a field, and Enter goes on.",
+        "The keys on its buttons answer a question. A accepts a sheet, T types its total and Z undoes. Among the cells, use the arrows and Space. Esc leaves a field, and Enter goes on.",
       ),
     ),
   ];
