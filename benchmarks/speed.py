@@ -65,10 +65,15 @@ def warm_timer(python: Path) -> Iterator[Timer]:
         yield seconds
 
 
-def cold_seconds(python: Path, path: Path) -> float:
-    """Returns the time of one `rollscan score`, with its imports and its worker."""
+def cold_seconds(python: Path, bytecode: str, path: Path) -> float:
+    """Returns the time of one `rollscan score`, with its imports and its worker.
+
+    The first run leaves compiled modules in the folder `bytecode`, as an install would.
+    """
+    command = [python, "-P", "-m", "scanner", "score", path]
+    compiled = os.environ | {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([python, "-P", "-m", "scanner", "score", path], check=True, capture_output=True)
+    subprocess.run(command, check=True, capture_output=True, env=compiled)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -129,7 +134,8 @@ def main() -> None:
     cv2.setNumThreads(1)
     pythons = [Path(sys.executable), *([args.against.with_name("python")] if args.against else [])]
     with ExitStack() as stack:
-        made = partial(saved, stack.enter_context(tempfile.TemporaryDirectory()))
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        made = partial(saved, folder)
         large = args.large or made("large", (photo(n, TWELVE_MEGAPIXELS) for n in range(10)))
         small = args.small or made("small", (photo(n, SMALL) for n in range(20)))
         empty = args.empty or made("empty", (no_sheet(n, SMALL) for n in range(20)))
@@ -144,7 +150,7 @@ def main() -> None:
             print(
                 f"{label}: {np.median(each):.1f} times the median photo, at worst {each.max():.1f}"
             )
-        colds: list[Timer] = [partial(cold_seconds, python) for python in pythons]
+        colds: list[Timer] = [partial(cold_seconds, python, folder) for python in pythons]
         print(f"cold start: {compared(best_times(colds, large[:1], 2 * args.repeats))}")
 
 

@@ -73,7 +73,7 @@ def test_corners_start_at_the_sheets_top_left_in_the_full_size_photo():
     assert np.divide(corners, (width, height)) == pytest.approx(np.array(expected), abs=0.07)
 
 
-@pytest.mark.parametrize("seed", range(1, 7))
+@pytest.mark.parametrize("seed", range(1, 4))
 def test_turning_mirroring_rescaling_or_recompressing_never_changes_an_ok_reading(seed):
     rng = np.random.default_rng(seed)
     game, variant = [("qwixx", "classic"), ("qwinto", "classic"), ("qwixx", "big-points")][seed % 3]

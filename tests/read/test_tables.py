@@ -94,6 +94,21 @@ def test_a_sheet_partly_under_the_lid_does_not_vanish(game, lid):
 
 
 @either_game
+@pytest.mark.parametrize("at", [(0.88, 0), (0.8, 0), (-0.85, 0), (0, 0.58), (0, 0.62), (0, 0.66)])
+def test_what_is_under_a_cover_as_pale_as_the_paper_is_not_taken_for_empty(game, at):
+    sheets, pages = played(game)
+    (result,) = scanner.scan(laid((pages[0], 0, 0), (np.full_like(pages[0], 240), *at)))
+    assert not result.settled or marks(result) == sheets[:1]
+
+
+@pytest.mark.parametrize("slip", [(0.45, 0.02), (-0.45, 0.02)])
+def test_more_than_a_sliver_may_be_a_played_sheet_though_it_is_blank(slip):
+    sheets, pages = played("qwixx")
+    (result,) = scanner.scan(laid((blank("qwixx"), *slip), (pages[0], 0, 0)))
+    assert (marks(result), len(result.unread)) == (sheets[:1], 1)
+
+
+@either_game
 def test_an_uncut_print_is_read_whole(game):
     sheets, pages = played(game)
     (result,) = scanner.scan(laid(*((page, n % 2, n // 2) for n, page in enumerate(pages))))

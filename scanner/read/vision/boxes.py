@@ -3,7 +3,7 @@
 Distances are in pitches, and heat runs from 0 to 1.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -45,6 +45,7 @@ class Boxes:
     penalties: dict[str, Box]  # all four, or none
     penalties_sure: bool
     sums: dict[str, Box]  # the score line, as far as it was found
+    penalty_heat: dict[str, float] = field(default_factory=dict)  # that of each one's peak
 
     @property
     def all(self) -> dict[str, Box]:
@@ -69,11 +70,11 @@ class Survey:
 
     def boxes(self) -> Boxes:
         """Finds the penalty boxes and the score line, to go with the cells."""
-        penalties = self._penalties(self._maps)
+        penalties, heat = self._penalties(self._maps)
         if not penalties.sure and self.found.mean() > MOSTLY:
             again = self._penalties(HeatMaps(resized(self.flat, CLOSER), zoom=1 / CLOSER))
-            penalties = again if again.sure else penalties
-        return Boxes(self.cells, self.kinds, self.strays, *penalties, self.sums(self.layout))
+            penalties, heat = again if again[0].sure else (penalties, heat)
+        return Boxes(self.cells, self.kinds, self.strays, *penalties, self.sums(self.layout), heat)
 
     def sums(self, layout: Layout) -> dict[str, Box]:
         """Finds the score line, which is longer in some variants."""
@@ -93,9 +94,14 @@ class Survey:
         ]
         return np.asarray(corner + np.multiply(ends, PITCH))
 
-    def _penalties(self, maps: HeatMaps) -> Penalties:
+    def _penalties(self, maps: HeatMaps) -> tuple[Penalties, dict[str, float]]:
+        """Returns the penalty boxes, and the heat of the peak that is nearest to each."""
         peaks = self._outside_grid(maps, Kind.PENALTY, PENALTY_HEAT)
-        return find_penalties(peaks, self.expected.max(axis=0))
+        penalties = find_penalties(peaks, self.expected.max(axis=0))
+        return penalties, {
+            name: float(peaks.strength[np.hypot(*(peaks.points - box[:2]).T).argmin()])
+            for name, box in penalties.boxes.items()
+        }
 
     def _outside_grid(self, maps: HeatMaps, kind: Kind, least: float) -> Peaks:
         peaks = maps.peaks(slice(kind, kind + 1), least)

@@ -15,8 +15,9 @@ from .classify import MarkReading, Texts, read_marks, read_numbers
 from .curl import Warp, flattened, refitted
 from .deskew import PITCH, TO_FLAT, deskew
 from .lattice import Fit
+from .unseen import penalties_are_unseen, unseen_cells
 from .verify import Verdict, rule_out, verify
-from .vocabulary import around_grid
+from .vocabulary import COVERED, around_grid
 
 PRINT_MARGIN = 0.3  # in pitches, from the outermost boxes to a sheet's corners
 CORE = 0.3  # of a box's size, either way from its centre: the part that must be in the photo
@@ -79,10 +80,13 @@ def examine(image: Image, fit: Fit, zoom: float) -> Sighting:
         around = _own_margins(survey) if crossed_in else []
         marks, margins = read_marks(flat, crossed_in | boxes.penalties, around)
         layout, verdict = verify(layout, boxes, marks, margins, cut)
+        if penalties_are_unseen(boxes, marks):
+            boxes = replace(boxes, penalties_sure=False)
         if layout.sums != fit.layout.sums:
             boxes = replace(boxes, sums=survey.sums(layout))
         if verdict.readable:
             numbers = read_numbers(flat, written_in | boxes.sums)
+            numbers |= {name: {COVERED: 1.0} for name in unseen_cells(boxes, numbers)}
 
     # Paper edges vanish on a pale table, so the corners are those of the print.
     corners = outline(boxes.all, to_photo, PRINT_MARGIN, warp)
