@@ -74,7 +74,8 @@ class Phone:
 
     def settle(self):
         """Waits until the outbox is empty."""
-        self.page.wait_for_function(f"() => !{UNSENT}.length")
+        self.page.wait_for_function(f"() => !{UNSENT}.length || document.querySelector('.refused')")
+        assert self(".refused").all_inner_texts() == []
 
     def wait_until_stored(self):
         """Waits until the browser has written every unsent photo, which takes it a moment."""

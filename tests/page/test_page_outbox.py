@@ -117,6 +117,16 @@ def test_a_404_erases_neither_the_night_nor_its_unsent_photo(phone):
     me.shows("Sheet 2 wins 76", "Sheet 1 73")
 
 
+def test_a_night_that_is_restored_from_a_backup_is_shown_as_it_now_is(phone, server):
+    me = phone()
+    me.plant(QWIXX_73)
+    backup = server.http.get(f"/api/nights/{me.night}").json()
+    me.plant(QWIXX_76)
+    me.shows("Sheet 2 wins 76", "Sheet 1 73")
+    me.page.route(NIGHTS, lambda route: route.fulfill(json=backup))
+    me.shows("Sheet 1 73")
+
+
 def test_the_photos_of_a_deleted_night_go_to_a_new_one(phone, server):
     me = phone()
     me.plant(QWIXX_73)

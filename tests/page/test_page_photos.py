@@ -53,7 +53,7 @@ def test_a_failed_photo_stays_until_its_own_retake(phone):
     first, blurred, third, _ = played(0, 4)
     me.plant(first)
     me.name("Owl")
-    me.plant(error="unclear-sheet")
+    me.plant(error="no-sheet")
     me.tap("Not read", within=".result")
     me.tap("Sheet 2", within="header")
     me.fill("Name", "Fox")

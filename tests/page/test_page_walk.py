@@ -93,6 +93,16 @@ class Evening:
                 self.let_it_arrive()
             self._press(".status button")
 
+    def delete_and_undo(self):
+        """Deletes the game by mistake. The network may change before Undo is tapped."""
+        if self.me.page.evaluate(f"{UNSENT}.length") or not self.me(".games").count():
+            return
+        self.me.tap("Menu", "This game", "Delete this game")
+        self.let_it_arrive()
+        self.change_weather()
+        self.me.page.evaluate(_UNDO)
+        self.let_it_arrive()
+
     def let_it_arrive(self):
         """Waits until all is sent, or the page has noticed that it cannot be."""
         stuck = ".refused" if self.weather == "fine" else "main > [role=alert]"
@@ -140,14 +150,14 @@ def test_no_sheet_is_lost_and_no_final_winner_is_wrong(phone, server, seed):
     moves = [
         *[evening.new_game, evening.answer, evening.give_names, evening.change_weather] * 2,
         *[evening.same_table_again, evening.open_a_game, evening.undo_and_redo, evening.reload],
+        evening.delete_and_undo,
     ]
     for move in evening.rng.choices(moves, k=STEPS):
         move()
         if evening.rng.random() < 0.6:
             evening.let_it_arrive()
     evening.weather = "fine"
-    evening.let_it_arrive()
-    assert not me(".refused").count(), me(".refused").all_inner_texts()
+    me.settle()
 
     night = server.http.get(f"/api/nights/{me.night}").json()
     truth = [_totals(game) for game in evening.taken]

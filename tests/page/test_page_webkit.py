@@ -36,7 +36,7 @@ def test_a_night_in_webkit(server):
         browser.type("input[type=file]", sample("qwinto-43"))
         browser.click(".names button", "Owl")
         browser.type("input[type=file]", sample("qwinto-28"))
-        browser.find(".night.decided", "Owl wins the night")
+        browser.find(".decided", "Owl wins the night")
         browser.click(".dock button", "Undo")
         browser.find(".lacking", "No score yet: Fox.")
 

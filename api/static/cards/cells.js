@@ -36,6 +36,7 @@ function describer(draft, picture) {
     // A plain grid shows its values in the cells themselves.
     const reading = value === null || !picture ? "" : written ? String(value) : "✕";
     const sign = reading + (flagged.has(cell.name) ? "?" : "");
+    const print = written ? value : cell.printed;
     return {
       props: {
         key: cell.name,
@@ -54,12 +55,7 @@ function describer(draft, picture) {
         "data-repeat": !written,
       },
       content: [
-        !picture &&
-          h(
-            "span",
-            { class: "print" },
-            cell.kind === "lock" ? icon("lock") : written ? value : cell.printed,
-          ),
+        !picture && h("span", { class: "print" }, cell.kind === "lock" ? icon("lock") : print),
         (sign || changed) && h("span", { class: "reading" }, sign),
       ],
       tap: () => (written ? askCell(draft, picture, cell, set) : set(value ? null : 1)),
@@ -83,12 +79,8 @@ export function wholeSheet(draft, picture, { margins, picked, pickRow }) {
     const cells = placed.map((cell, i) => {
       const { props, content, tap } = describe(cell);
       const style = place(shown.cells[cell.name].box);
-      if (pickRow)
-        return h(
-          "span",
-          { key: props.key, class: props.class, style, "aria-hidden": "true" },
-          content,
-        );
+      const inert = { key: props.key, class: props.class, style, "aria-hidden": "true" };
+      if (pickRow) return h("span", inert, content);
       return button(content, tap, { ...props, style, tabindex: i ? -1 : 0 });
     });
     const lines = [
@@ -128,18 +120,19 @@ const crop = (picture, name) =>
   picture?.cells[name] &&
   viewport(picture, around([picture.cells[name].box], [0.08, 0.08, 0.08, 0.08]));
 
+/** @type {(key: string, picture: Picture | null, tiles: View) => Tag} */
+const tileGrid = (key, picture, tiles) =>
+  h("div", { class: classes("tiles", !picture && "plain"), key, onkeydown: moveFocus }, tiles);
+
 /** @type {(draft: Editable, picture: Picture | null, row: string) => Tag} */
 export function rowTiles(draft, picture, row) {
   const describe = describer(draft, picture);
   const cells = padOf(draft.sheet).cells.filter((cell) => cell.row === row);
-  return h(
-    "div",
-    { class: classes("tiles", !picture && "plain"), key: row, onkeydown: moveFocus },
-    cells.map((cell) => {
-      const { props, content, tap } = describe(cell);
-      return button([crop(picture, cell.name), content], tap, props);
-    }),
-  );
+  const tiles = cells.map((cell) => {
+    const { props, content, tap } = describe(cell);
+    return button([crop(picture, cell.name), content], tap, props);
+  });
+  return tileGrid(row, picture, tiles);
 }
 
 /** The sums that the player wrote, as they were read.
@@ -159,11 +152,7 @@ export function scoreLineTiles(draft, picture) {
       "aria-label": `${capitalised(label)}: ${reading}`,
     });
   });
-  return h(
-    "div",
-    { class: classes("tiles", !picture && "plain"), key: "total", onkeydown: moveFocus },
-    tiles,
-  );
+  return tileGrid("total", picture, tiles);
 }
 
 /** @type {Record<string, [number, number]>} */

@@ -68,6 +68,11 @@ export const sheetPart = (picture) =>
     picture.image ? [0.25, 1.5, 0.3, 0.3] : [0.15, 0.15, 0.15, 0.15],
   );
 
+/** Draws all of a sheet, to know it by.
+ * @type {(picture?: Picture | null) => View} */
+export const overview = (picture) =>
+  picture && h("div", { class: "close-up tall" }, viewport(picture, sheetPart(picture)));
+
 /** A picture without an image, whose boxes are laid out as on the pad.
  * @param {Pad} pad */
 export function plainGrid(pad) {

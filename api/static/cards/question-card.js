@@ -14,7 +14,7 @@ import {
   setPad,
 } from "./marks.js";
 import { padOf, padsLike } from "./pads.js";
-import { closeUp, sheetPart, viewport } from "./picture.js";
+import { closeUp, overview } from "./picture.js";
 
 /** @import { Cell, Editable, Finding, Picture, Value } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
@@ -48,10 +48,7 @@ export function questionCard(draft, picture, { title, retake, onopen } = {}) {
     onopen
       ? button([heading, icon("next")], onopen, { class: "eyebrow" })
       : h("p", { class: "eyebrow" }, heading),
-    closeUp(picture, cellsAtIssue(doubt)) ??
-      (onopen &&
-        picture &&
-        h("div", { class: "close-up tall" }, viewport(picture, sheetPart(picture)))),
+    closeUp(picture, cellsAtIssue(doubt)) ?? (onopen && overview(picture)),
     h("p", { "aria-live": "polite" }, doubt.message),
     doubt.code === "unfamiliar-sheet" && padChooser(draft),
     buttons(doubt.code === "retake" && retake, answers),

@@ -97,20 +97,18 @@ function closeUpRows(draft, picture, picked) {
  * @type {(sheet: Sheet, picked: string, pick: (row: string) => void) => View} */
 function points(sheet, picked, pick) {
   const pad = padOf(sheet);
+  const { rows, extras } = sheet;
   const labels = Object.fromEntries(pad.rows.map((row) => [row.name, row.label]));
   const bonuses = sheet.scoring === "official" ? sheet.bonuses : undefined;
   /** @type {{label: string, worth: number, row?: string}[]} */
   const terms = [
-    ...Object.entries(sheet.rows).map(([row, { points }]) => ({
+    ...Object.entries(rows).map(([row, { points }]) => ({
       label: labels[row],
       worth: points,
       row,
     })),
     ...(bonuses ? [{ label: t("Bonuses"), worth: bonuses.reduce((sum, each) => sum + each) }] : []),
-    ...Object.entries(sheet.extras ?? {}).map(([name, worth]) => ({
-      label: pad.extras[name],
-      worth,
-    })),
+    ...Object.entries(extras ?? {}).map(([name, worth]) => ({ label: pad.extras[name], worth })),
     { label: labels.penalty, worth: -PENALTY_POINTS * sheet.penalties, row: "penalty" },
   ];
   const sum = terms.reduce((all, term) => all + term.worth, 0);

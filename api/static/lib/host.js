@@ -1,13 +1,14 @@
 // The back end: all that differs between a server and a phone that scans by itself.
 // This is the server's. The static site puts a module with the same exports in its place.
 
+/** @import { Sheet } from "./types.js" */
 /** @import { View } from "./view.js" */
 /**
  * @typedef {object} Viewfinder Reads sheets from the live camera.
  * @property {() => boolean} canFilm
- * @property {(options: {players: number, rules: {scoring?: string, skip_penalty?: number},
- *   onDone: (capture: Blob) => void, onCancel: () => void,
- *   onUnavailable: () => void}) => () => void} openViewfinder Returns what closes it.
+ * @property {(options: {players: number, counted?: Sheet[],
+ *   rules: {scoring?: string, skip_penalty?: number}, onDone: (capture: Blob) => void,
+ *   onCancel: () => void, onUnavailable: () => void}) => () => void} openViewfinder Returns what closes it.
  * @property {() => Promise<Blob | null>} unfinishedSweep
  */
 

@@ -9,7 +9,6 @@ import { shown, t } from "./words.js";
 
 const TOAST_MILLISECONDS = 9000;
 const ICONS = {
-  back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
   close: "M6 6l12 12M18 6L6 18",
   undo: "M9 4L4 9l5 5M4 9h10a6 6 0 010 12h-3",
@@ -26,12 +25,10 @@ const ICONS = {
 };
 
 /** @type {(name: keyof typeof ICONS) => Tag} */
-export const icon = (name) =>
-  h(
-    "svg",
-    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
-    h("path", { d: ICONS[name] }),
-  );
+export function icon(name) {
+  const path = h("path", { d: ICONS[name] });
+  return h("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, path);
+}
 
 /** Runs `action`, unless this control is still busy with the last one.
  * @type {(control: EventTarget | null, action: () => unknown) => Promise<void>} */
@@ -51,15 +48,9 @@ export function button(label, action, props = {}) {
   return h("button", { type: "button", key, onclick, ...props }, label);
 }
 
-/** @type {(name: keyof typeof ICONS, label: string, action: () => unknown, props?: Props) => Tag} */
-export const iconButton = (name, label, action, props = {}) =>
-  button(icon(name), action, {
-    class: "round",
-    key: name,
-    "aria-label": label,
-    title: label,
-    ...props,
-  });
+/** @type {(name: keyof typeof ICONS, label: string, action: () => unknown) => Tag} */
+export const iconButton = (name, label, action) =>
+  button(icon(name), action, { class: "round", key: name, "aria-label": label, title: label });
 
 /** @type {(label: string, action: () => unknown, detail?: View) => Tag} */
 export function menuRow(label, action, detail) {

@@ -38,14 +38,14 @@ function isMidRound(games, rounds) {
 }
 
 /** @param {NightView} view */
-export const summaryOf = ({ started, players, games, rounds, winners, provisional, watching }) => ({
-  started,
-  provisional,
-  midRound: isMidRound(games, rounds),
-  watching,
+export const summaryOf = ({ players, games, ...view }) => ({
+  started: view.started,
+  provisional: view.provisional,
+  midRound: isMidRound(games, view.rounds),
+  watching: view.watching,
   starting: undefined,
   players: players.map(({ rounds: _, ...player }) => player),
-  winners: players.filter(({ id }) => winners.includes(id)).map(({ name }) => name),
+  winners: players.filter(({ id }) => view.winners.includes(id)).map(({ name }) => name),
   games: games.filter((game) => game.entries.length).length,
 });
 
@@ -97,17 +97,13 @@ export function nameKey(name) {
 export function allTimeRecords() {
   /** @type {Map<string, {name: string, games: number, wins: number, total: number, best: number}>} */
   const records = new Map();
-  for (const player of ownNights().flatMap((night) => night.players ?? [])) {
-    if (player.best === null) continue;
-    const { name, best } = player;
+  for (const { name, games, wins, total, best } of ownNights().flatMap((n) => n.players ?? [])) {
+    if (best === null) continue;
     const sum = records.get(nameKey(name)) ?? { name, games: 0, wins: 0, total: 0, best };
-    records.set(nameKey(name), {
-      name: sum.name,
-      games: sum.games + player.games,
-      wins: sum.wins + player.wins,
-      total: sum.total + player.total,
-      best: Math.max(sum.best, best),
-    });
+    sum.games += games;
+    sum.wins += wins;
+    sum.total += total;
+    records.set(nameKey(name), { ...sum, best: Math.max(sum.best, best) });
   }
   return [...records.values()].sort((a, b) => b.wins - a.wins || b.total - a.total);
 }

@@ -107,13 +107,14 @@ export class Night {
   async refresh() {
     try {
       await this.introduce();
-      const asked = { query: this.query, language };
+      const asked = { query: this.query, language, view: this.view };
       const known = this.hasSheets && this.#answered.language === language && this.#answered.tag;
       const headers = known ? { "If-None-Match": known } : undefined;
       const { json, tag } = await request("GET", `${this.path}?${asked.query}`, { headers });
       if (this.trouble) redraw();
       this.trouble = null;
       if (json && asked.query === this.query && asked.language === language) {
+        if (asked.view === this.view) this.reset(); // not overtaken: even a restored backup is news
         this.accept(json, asked.query, tag ?? "");
       }
     } catch (error) {

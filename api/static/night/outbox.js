@@ -165,8 +165,8 @@ async function send(night, change) {
   let path = `${night.path}${change.route.replace("{game}", String(game))}?${query}`;
   if (version !== undefined && method === "DELETE") path += `&version=${version}`;
   else if (version !== undefined) body = { ...body, version };
-  if (change.route === "/games")
-    body ??= { follows: (typeof game === "number" && game) || undefined };
+  const follows = (typeof game === "number" && game) || undefined;
+  if (change.route === "/games") body ??= { follows };
   amend(night, id, { tried: true });
   /** @type {{json: Reply}} */
   const { json } = await request(method, path, { body, headers: { "Idempotency-Key": id } });
@@ -215,12 +215,8 @@ function followUp(night, change, reply) {
   const named = (change.names ?? []).map((name, i) => [reply.result.added[i], name]);
   const names = Object.fromEntries(named.filter(([entry, name]) => entry && name));
   if (!Object.keys(names).length) return;
-  enqueue(night, {
-    method: "PUT",
-    route: "/games/{game}/names",
-    game: reply.result.game,
-    body: { names },
-  });
+  const { game } = reply.result;
+  enqueue(night, { method: "PUT", route: "/games/{game}/names", game, body: { names } });
 }
 
 /** Waits out what will pass, and leaves anything else for a person to try again or discard.
@@ -236,7 +232,7 @@ async function handleFailure(night, change, error) {
   if (error.passing || (error.status === 404 && night.trouble)) {
     return act(() => pause(RETRY_MILLISECONDS));
   }
-  if (change.undoes && error.status === 404)
-    withdraw(night, change.id); // it never arrived
+  const isNothingToUndo = change.undoes && error.status === 404; // the change never arrived
+  if (isNothingToUndo) withdraw(night, change.id);
   else amend(night, change.id, { refused: error.message });
 }

@@ -41,11 +41,10 @@ export async function bringInReleasedStorage() {
 async function tableAt(address) {
   const id = address.match(/^#\/night\/(.+)/)?.[1];
   const night = nightAt(id ?? newId());
-  /** @type {any[][]} */
-  const [stored, uploads] = [
-    read(`table ${address}`)?.scores ?? [],
-    read(`uploads ${address}`) ?? [],
-  ];
+  /** @type {any[]} */
+  const stored = read(`table ${address}`)?.scores ?? [];
+  /** @type {any[]} */
+  const uploads = read(`uploads ${address}`) ?? [];
   const scores = stored.filter(({ unsaved }) => unsaved || !id);
   const numbers = new Set([...scores, ...uploads].map(({ game }) => game).sort((a, b) => a - b));
   /** @type {Wish[]} */
@@ -56,12 +55,8 @@ async function tableAt(address) {
     if (id) game = number;
     else if (wishes.length) {
       game = newId();
-      wishes.push({
-        id: game,
-        method: "POST",
-        route: "/games",
-        body: { ...read("rules"), players: [] },
-      });
+      const body = { ...read("rules"), players: [] };
+      wishes.push({ id: game, method: "POST", route: "/games", body });
     }
     const inGame = (/** @type {any} */ each) => each.game === number;
     const made = await scoreWishes(night, scores.filter(inGame));

@@ -98,10 +98,18 @@ export function followCameraAddress() {
     goBack(night.address);
   };
   if (!viewfinder?.canFilm()) return onUnavailable();
-  const players = to.night?.game?.awaited ?? 0;
   const { scoring, skip_penalty } = rulesOf(to.night);
-  const options = { players, rules: { scoring, skip_penalty }, onDone, onUnavailable };
-  closeViewfinder = viewfinder.openViewfinder({ ...options, onCancel: leave });
+  const counted = to.night?.game?.entries.flatMap(({ sheet }) => sheet ?? []) ?? [];
+  const table = { players: sheetsToCome(to.night), counted, rules: { scoring, skip_penalty } };
+  closeViewfinder = viewfinder.openViewfinder({ ...table, onDone, onUnavailable, onCancel: leave });
+}
+
+/** Returns how many sheets the game awaits, or after a finished one, the next. 0 is unknown.
+ * @param {Night} [night] */
+function sheetsToCome(night) {
+  const { awaited = 0, provisional, entries = [] } = night?.game ?? {};
+  const isFinished = !provisional && entries.length > 1 && entries.every(({ player }) => player);
+  return isFinished ? entries.length : awaited;
 }
 
 /** Takes dropped and pasted photos from now on, and what an interrupted viewfinder had read. */

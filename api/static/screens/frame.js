@@ -12,12 +12,18 @@ import { askTotals } from "./totals.js";
 /** @import { View } from "../lib/view.js" */
 /** @import { Night } from "../night/night.js" */
 
+/** @type {(file: string, width: number, height: number) => View} */
+const picture = (file, width, height) =>
+  h("img", { src: `static/${file}`, alt: "", width, height });
+
+const logo = picture("icon.svg", 28, 28);
+
 export const homeLink = () =>
-  h(
-    "a",
-    { class: "button round", href: "#/", "aria-label": t("Your nights") },
-    h("img", { src: "static/icon.svg", alt: "", width: 28, height: 28 }),
-  );
+  h("a", { class: "button round", href: "#/", "aria-label": t("Your nights") }, logo);
+
+/** @type {(...text: View[]) => View} */
+export const welcome = (...text) =>
+  h("section", { class: "welcome" }, picture("welcome.svg", 252, 135), text);
 
 /** @type {(parts: {night?: Night, bar: View, actions?: View}, ...content: View[]) => View} */
 export function frame({ night, bar, actions = addingButtons() }, ...content) {
@@ -31,32 +37,26 @@ export function frame({ night, bar, actions = addingButtons() }, ...content) {
 }
 
 /** @param {Night} night */
-const undoButton = (night) =>
-  button([icon("undo"), t("Undo")], () => undo(night), {
-    key: "undo",
-    class: "side",
-    disabled: !lastChange(night),
-    "aria-keyshortcuts": "z",
-  });
+function undoButton(night) {
+  const props = { disabled: !lastChange(night), "aria-keyshortcuts": "z" };
+  return sideButton("undo", t("Undo"), () => undo(night), props);
+}
+
+/** @type {(name: "undo" | "keypad", label: string, action: () => unknown, props?: object) => View} */
+const sideButton = (name, label, action, props) =>
+  button([icon(name), label], action, { key: name, class: "side", ...props });
 
 const addingButtons = () => [
   filesButton(),
-  button([icon("keypad"), t("Totals")], () => askTotals(target().night), {
-    key: "totals",
-    class: "side",
-  }),
+  sideButton("keypad", t("Totals"), () => askTotals(target().night)),
   cameraButton(),
 ];
 
 /** The line keeps its room when it is empty, so that a message covers nothing.
  * @type {(night?: Night) => View} */
 function status(night) {
-  const [message, undone, last] = [
-    toastMessage(),
-    night && lastUndone(night),
-    night && lastChange(night),
-  ];
-  if (undone)
-    return [message ?? t("Undone: {change}", { change: undone }), button(t("Redo"), redo)];
-  return message ? h("b", {}, message) : last && t("Last change: {change}", { change: last });
+  const message = toastMessage() && h("b", {}, toastMessage());
+  const [undone, last] = night ? [lastUndone(night), lastChange(night)] : [];
+  if (!undone) return message || (last && t("Last change: {change}", { change: last }));
+  return [message || t("Undone: {change}", { change: undone }), button(t("Redo"), redo)];
 }

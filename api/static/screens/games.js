@@ -32,6 +32,17 @@ export function nightHeadline(night, view) {
     : tn("{names} leads the night", "{names} lead the night", count, { names });
 }
 
+/** @type {(tag: string, night: Night, view: NightView) => View} */
+export function nightHeading(tag, night, view) {
+  const mark = view.winners.length > 0 && icon(isDecided(night) ? "cup" : "clock");
+  return h(
+    tag,
+    { class: classes(isDecided(night) && "decided") },
+    mark,
+    nightHeadline(night, view),
+  );
+}
+
 /** A family's games are drawn like a score pad, and a club's as standings over a list of games.
  * @type {(night: Night, view: NightView) => View} */
 export function nightSoFar(night, view) {
@@ -45,13 +56,12 @@ export function nightSoFar(night, view) {
     const game = view.games.find((each) => each.round === round && plays(each));
     if (game) openGame(night, game.number);
   };
-  const mark = view.winners.length > 0 && icon(decided ? "cup" : "clock");
+  const standings = () => standingsTable({ ...view, provisional: !decided }, { open });
   return h(
     "section",
-    { class: classes("night", decided && view.winners.length && "decided") },
-    h("h2", {}, mark, nightHeadline(night, view)),
-    !likePad &&
-      h("div", { class: "card" }, standingsTable({ ...view, provisional: !decided }, { open })),
+    { class: "night" },
+    nightHeading("h2", night, view),
+    !likePad && h("div", { class: "card" }, standings()),
     h("div", { class: "card" }, gamesTable(night, likePad ? players : [], decided)),
   );
 }

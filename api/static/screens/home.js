@@ -7,7 +7,7 @@ import { listed, locale, shown, signed, t, tn } from "../lib/words.js";
 import { allTimeRecords, knownNights, nightInPlay } from "../night/memory.js";
 import { nightAt } from "../night/night.js";
 import { unsent } from "../night/outbox.js";
-import { frame, homeLink } from "./frame.js";
+import { frame, homeLink, welcome } from "./frame.js";
 import { isDecided } from "./games.js";
 import { keepReminder } from "./links.js";
 import { unsentInWords } from "./unsent.js";
@@ -22,7 +22,9 @@ export function homeScreen() {
   const href = inPlay?.games && nightAt(inPlay.id).address;
   return frame(
     { bar: [homeLink(), h("p", { class: "title" }, "rollscan")] },
-    href ? h("a", { class: "button primary wide", href }, t("Back to tonight's games")) : welcome(),
+    href
+      ? h("a", { class: "button primary wide", href }, t("Back to tonight's games"))
+      : invitation(),
     recordsTable(),
     nights.length > 0 && [
       h("h2", {}, t("Your nights")),
@@ -32,11 +34,8 @@ export function homeScreen() {
   );
 }
 
-const welcome = () =>
-  h(
-    "section",
-    { class: "welcome" },
-    h("img", { src: "static/welcome.svg", alt: "", width: 280, height: 150 }),
+const invitation = () =>
+  welcome(
     h("h1", {}, t("Who won?")),
     h("p", {}, t("Lay the Qwixx or Qwinto sheets side by side, and take one photo from above.")),
     h("p", { class: "hint desktop" }, t("You can also drop or paste a photo here.")),

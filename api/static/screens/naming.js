@@ -1,15 +1,15 @@
 // Whose each sheet is: the last seating for one tap, or a name at a time. Names are optional.
 
+import { overview } from "../cards/picture.js";
 import { byPlace } from "../cards/standings.js";
 import { Refusal } from "../lib/server.js";
 import { find, h } from "../lib/view.js";
 import { button, closing, dialog, form } from "../lib/widgets.js";
 import { shown, t } from "../lib/words.js";
-import { figureOf, giveNames, ownerOf } from "../night/entries.js";
+import { figureOf, giveNames, ownerOf, pictureOf } from "../night/entries.js";
 import { memoryOf, nameKey, ownNights } from "../night/memory.js";
 import { proposedNames } from "../night/seating.js";
 import { photoOf, photoWith } from "./photo.js";
-import { sheetPicture } from "./questions.js";
 
 /** @import { Entry, Game } from "../lib/types.js" */
 /** @import { Props, Tag, View } from "../lib/view.js" */
@@ -108,7 +108,7 @@ export function namingCard(night, game) {
     { class: "card whose", tabindex: -1, "data-resume": true },
     hasPhoto
       ? photoWith(night, game, entry, { current: entry, proposed })
-      : h("div", { class: "close-up tall" }, sheetPicture(entry)),
+      : overview(pictureOf(entry)),
     proposed &&
       button([t("Same seats as last time"), h("small", {}, seating.join(" · "))], confirm, {
         key: "seats",

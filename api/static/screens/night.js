@@ -7,7 +7,7 @@ import { capitalised, t } from "../lib/words.js";
 import { startGame } from "../night/changes.js";
 import { isOver, playOn } from "../night/memory.js";
 import { unsent } from "../night/outbox.js";
-import { frame, homeLink } from "./frame.js";
+import { frame, homeLink, welcome } from "./frame.js";
 import { nightSoFar } from "./games.js";
 import { keepReminder } from "./links.js";
 import { namingCard } from "./naming.js";
@@ -66,13 +66,10 @@ function gameView(night, game) {
   );
 }
 
-/** @type {(night: Night) => View} */
-const emptyGame = (night) =>
-  h(
-    "section",
-    { class: "welcome" },
-    h("img", { src: "static/welcome.svg", alt: "", width: 210, height: 112 }),
-    night.games.length || typeof night.showing === "string"
-      ? h("p", {}, t("When the game is over, take a photo of the sheets."))
-      : button(t("Next game"), () => startGame(night)),
-  );
+/** @param {Night} night */
+function emptyGame(night) {
+  if (!night.games.length && typeof night.showing === "number") {
+    return button(t("Next game"), () => startGame(night), { class: "wide" });
+  }
+  return welcome(h("p", {}, t("When the game is over, take a photo of the sheets.")));
+}

@@ -1,7 +1,7 @@
 // What a game needs to know before it has a final winner, one question at a time.
 
 import { questionsOf } from "../cards/marks.js";
-import { sheetPart, viewport } from "../cards/picture.js";
+import { overview } from "../cards/picture.js";
 import { questionCard } from "../cards/question-card.js";
 import { h } from "../lib/view.js";
 import { button, buttons } from "../lib/widgets.js";
@@ -71,12 +71,6 @@ function whichGameCard(night, game, capture) {
   );
 }
 
-/** @type {(entry?: Entry) => View} */
-export function sheetPicture(entry) {
-  const picture = entry && pictureOf(entry);
-  return picture && viewport(picture, sheetPart(picture));
-}
-
 /** @type {(night: Night, entry: Entry) => View} */
 function repeatCard(night, entry) {
   const other = night.entryAt(entry.repeats);
@@ -88,7 +82,7 @@ function repeatCard(night, entry) {
     if (!each) return null;
     const elsewhere = each === other && home !== night.game ? [night.titleOf(home)] : [];
     const caption = [...elsewhere, titleOf(night, each), figureOf(each)].join(" · ");
-    return h("div", {}, sheetPicture(each), h("small", {}, caption));
+    return h("div", {}, overview(pictureOf(each)), h("small", {}, caption));
   };
   return card(
     "repeat",

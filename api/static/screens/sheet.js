@@ -3,7 +3,7 @@
 import { questionCard } from "../cards/question-card.js";
 import { sheetCard } from "../cards/sheet-card.js";
 import { h } from "../lib/view.js";
-import { button, buttons, closing, dialog, icon, iconButton, menuRow } from "../lib/widgets.js";
+import { button, buttons, closing, dialog, icon, menuRow } from "../lib/widgets.js";
 import { listed, t } from "../lib/words.js";
 import {
   changeEntry,
@@ -34,44 +34,36 @@ export function sheetScreen(night, id) {
   const entry = night.entryAt(id);
   if (night.view && !game) queueMicrotask(close); // it has been deleted
   if (game && game !== night.game) night.show(game.number);
-  const owner =
-    entry &&
-    button([titleOf(night, entry), icon("pencil")], () => askOwner(night, entry), {
-      class: "title",
-      "aria-description": t("Whose is it?"),
-    });
+  const bar = entry ? ownerButton(night, entry) : h("p", { class: "title" });
   return frame(
-    {
-      night,
-      bar: [iconButton("back", t("Back"), close), owner ?? h("p", { class: "title" })],
-      actions: button(t("Done"), close, { class: "primary" }),
-    },
+    { night, bar, actions: button(t("Done"), close, { class: "primary" }) },
     troubleCard(night),
     outboxCards(night),
-    entry &&
-      game &&
-      night.hasSheets && [
-        entryCards(night, game, entry),
-        buttons(
-          entry.sheet && entry.capture && retakeButton(night, entry, "plain"),
-          night.games.length > 1 && button(t("Move to another game"), () => askGame(night, entry)),
-          button(t("Delete this score"), () => deleteEntry(night, entry), { class: "danger" }),
-        ),
-      ],
+    entry && game && night.hasSheets && [entryCards(night, game, entry), tools(night, entry)],
   );
 }
+
+/** @type {(night: Night, entry: Entry) => View} */
+function ownerButton(night, entry) {
+  const props = { class: "title", "aria-description": t("Whose is it?") };
+  return button([titleOf(night, entry), icon("pencil")], () => askOwner(night, entry), props);
+}
+
+/** @type {(night: Night, entry: Entry) => View} */
+const tools = (night, entry) =>
+  buttons(
+    entry.sheet && entry.capture && retakeButton(night, entry, "plain"),
+    night.games.length > 1 && button(t("Move to another game"), () => askGame(night, entry)),
+    button(t("Delete this score"), () => deleteEntry(night, entry), { class: "danger" }),
+  );
 
 /** @type {(night: Night, game: Game, entry: Entry) => View} */
 function entryCards(night, game, entry) {
   const editable = editableOf(night, entry);
   if (!editable && entry.problem) return [unreadCard(night, entry), photoWith(night, game, entry)];
   if (!editable) {
-    return h(
-      "div",
-      { class: "card heading" },
-      h("p", { class: "total" }, figureOf(entry)),
-      button(t("Change the total"), () => askTotal(night, entry)),
-    );
+    const retype = button(t("Change the total"), () => askTotal(night, entry));
+    return h("div", { class: "card heading" }, h("p", { class: "total" }, figureOf(entry)), retype);
   }
   const picture = pictureOf(entry) ?? null;
   const remedy = (/** @type {Finding} */ { code }) => {

@@ -89,25 +89,19 @@ function contentInWords({ file, body }) {
 export function outboxCards(night) {
   const photos = expected(night).filter(({ file }) => file !== undefined);
   const refused = unsent(night).filter((change) => change.refused);
-  return [
-    refused.map((change) =>
-      h(
-        "div",
-        { class: "finding review refused", key: change.id, role: "alert" },
-        h("p", {}, change.refused, h("small", {}, h("bdi", {}, contentInWords(change)))),
-        buttons(
-          button(t("Try again"), () => retry(night, change), { class: "primary" }),
-          button(change.undoes ? t("Close") : t("Discard"), () => undo(night, change.id)),
-        ),
+  /** @param {Change} change */
+  const refusal = (change) =>
+    h(
+      "div",
+      { class: "finding review refused", key: change.id, role: "alert" },
+      h("p", {}, change.refused, h("small", {}, h("bdi", {}, contentInWords(change)))),
+      buttons(
+        button(t("Try again"), () => retry(night, change), { class: "primary" }),
+        button(change.undoes ? t("Close") : t("Discard"), () => undo(night, change.id)),
       ),
-    ),
-    photos.map(({ id }) =>
-      h(
-        "div",
-        { class: "card sending", key: id, role: "status" },
-        h("img", { src: "static/icon.svg", alt: "", class: night.trouble ? "" : "rolling" }),
-        h("p", { class: "who" }, night.trouble ? t("The photo is waiting.") : t("Reading…")),
-      ),
-    ),
-  ];
+    );
+  const die = h("img", { src: "static/icon.svg", alt: "", class: night.trouble ? "" : "rolling" });
+  const text = night.trouble ? t("The photo is waiting.") : t("Reading…");
+  const sending = h("div", { class: "card sending", role: "status" }, die, text);
+  return [refused.map(refusal), photos.map(() => sending)];
 }

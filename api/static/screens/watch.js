@@ -1,11 +1,10 @@
 // The watch link: live standings that fill a television, and change nothing.
 
 import { byPlace, standingsTable } from "../cards/standings.js";
-import { classes, h } from "../lib/view.js";
-import { icon } from "../lib/widgets.js";
+import { h } from "../lib/view.js";
 import { t } from "../lib/words.js";
 import { homeLink } from "./frame.js";
-import { isDecided, nightHeadline } from "./games.js";
+import { isDecided, nightHeading } from "./games.js";
 
 /** @import { NightView } from "../lib/types.js" */
 /** @import { View } from "../lib/view.js" */
@@ -20,16 +19,13 @@ const LAYOUTS = [
   { most: Number.POSITIVE_INFINITY, tables: 4, lastRounds: 0 },
 ];
 
-let isKeptAwake = false;
-
 /** The browser lets go of the screen whenever the tab is hidden. */
+let wakeLock = { released: true };
+
 async function keepAwake() {
-  if (isKeptAwake || document.hidden) return;
-  isKeptAwake = true;
-  const lock = await navigator.wakeLock?.request().catch(() => undefined);
-  lock?.addEventListener("release", () => {
-    isKeptAwake = false;
-  });
+  if (!wakeLock.released || document.hidden) return;
+  wakeLock = { released: false }; // a browser that refuses is asked only once
+  wakeLock = (await navigator.wakeLock?.request().catch(() => null)) ?? wakeLock;
 }
 
 /** @type {(night: Night, view: NightView) => View} */
@@ -39,27 +35,19 @@ export function watchScreen(night, view) {
   const { tables, lastRounds } = LAYOUTS.find(({ most }) => players.length <= most) ?? LAYOUTS[0];
   const rows = Math.ceil(players.length / tables);
   const decided = isDecided(night);
-  const table = (/** @type {number} */ i) =>
-    standingsTable(
-      { ...view, provisional: !decided, players: players.slice(i * rows, (i + 1) * rows) },
-      { lastRounds },
-    );
+  const table = (/** @type {number} */ i) => {
+    const part = players.slice(i * rows, (i + 1) * rows);
+    return standingsTable({ ...view, provisional: !decided, players: part }, { lastRounds });
+  };
   const round = view.rounds > 0 && t("Round {number}", { number: view.rounds });
   const state = [round, !decided && t("Provisional")].filter(Boolean).join(" · ");
   const columns = Array.from({ length: tables }, (_, i) => table(i));
+  const style = { "--rows": Math.max(rows, FEWEST_ROWS), "--tables": tables };
+  const status = h("p", { role: "status" }, night.trouble?.message ?? state);
   return h(
     "main",
-    {
-      class: classes("watch", decided && view.winners.length && "decided"),
-      style: { "--rows": Math.max(rows, FEWEST_ROWS), "--tables": tables },
-    },
-    h(
-      "div",
-      { class: "heading" },
-      h("h1", {}, icon(decided ? "cup" : "clock"), nightHeadline(night, view)),
-      h("p", { role: "status" }, night.trouble?.message ?? state),
-      homeLink(),
-    ),
+    { class: "watch", style },
+    h("div", { class: "heading" }, nightHeading("h1", night, view), status, homeLink()),
     h("div", { class: "tables" }, columns),
   );
 }
