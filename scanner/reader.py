@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from . import overlay
 from .errors import BadFile, PageError
@@ -9,15 +10,16 @@ from .geometry.arrays import Floats
 from .geometry.photo import Photo
 from .night.outcome import table_of
 from .options import Options
-from .read.frames.follow import Follower
-from .read.frames.glimpses import Glimpse
-from .read.frames.sheets import FollowedSheet
 from .read.interpret.reading import interpret
 from .read.vision.search import MOST_SHEETS, search
 from .read.vision.sighting import Sighting
 from .read.vision.verify import Verdict
 from .result import Corners, Result, ScoredSheet, Unread
 from .words import Phrase
+
+if TYPE_CHECKING:
+    from .read.frames.glimpses import Glimpse
+    from .read.frames.sheets import FollowedSheet
 
 _NO_SHEET = PageError(
     "no-sheet",
@@ -62,6 +64,8 @@ def read_photo(photo: Photo, result: Result, options: Options) -> Result:
 
 def read_video(frames: Iterable[tuple[float, Photo]], result: Result, options: Options) -> Result:
     """Returns `result` with each sheet in the frames once. If they break off, also an error."""
+    from .read.frames.follow import Follower  # so that a photo need not wait for it
+
     follower = Follower(options)
     try:
         for at, photo in frames:
@@ -73,7 +77,7 @@ def read_video(frames: Iterable[tuple[float, Photo]], result: Result, options: O
 
 
 def read_sweep(
-    followed: Sequence[FollowedSheet], glimpses: Sequence[Glimpse], result: Result
+    followed: Sequence["FollowedSheet"], glimpses: Sequence["Glimpse"], result: Result
 ) -> Result:
     """Returns `result` with the sheets that a follower has read, and those that it glimpsed."""
     sheets = [

@@ -43,10 +43,6 @@ class CellLook:
     def clarity(self) -> float:
         return self.detail * WORTH.get(self.obstacle or "", 1)
 
-    @property
-    def marked(self) -> bool:
-        return likeliest(self.chances) is not None
-
 
 def views_of(sighting: Sighting) -> dict[str, CellLook]:
     """Returns a view of each cell and box that was read."""
@@ -71,10 +67,13 @@ def views_of(sighting: Sighting) -> dict[str, CellLook]:
 
     covers = [boxes[name][:2] for name, each in evidence.items() if each.trouble == "covered"]
 
+    # With the last of the boxes out of the picture, whatever lies before the first is counted in.
+    boxes_sure = sighting.boxes.penalties_sure and sighting.out_of_frame.isdisjoint(evidence)
+
     def obstacle(name: str) -> str | None:
         if name in sighting.out_of_frame:
             return "out-of-frame"
-        if name in PENALTY_BOXES and not sighting.boxes.penalties_sure:
+        if name in PENALTY_BOXES and not boxes_sure:
             return "box-unsure"
         if name in evidence:
             return evidence[name].trouble if evidence[name].trouble in WORTH else None

@@ -1,12 +1,14 @@
 """Tells whether two sets of looks show one piece of paper, by what they read and by its strokes."""
 
 from collections.abc import Sequence
+from math import dist
 
 import numpy as np
 
 from scanner.fusing.weighing import contradict, likeliest
 from scanner.geometry.arrays import Floats, median
 
+from .cells import ELSEWHERE, CellLook
 from .looks import Looks
 
 FEWEST_SHARED = 10  # cells that both must show
@@ -27,7 +29,7 @@ def differences(one: Looks, other: Looks) -> int:
     if one.layout.grid != other.layout.grid or len(shared) < FEWEST_SHARED:
         return len(one.layout.cells)
     read = np.array([[likeliest(each[cell]) or 0 for cell in shared] for each in (mine, theirs)])
-    aloof = np.array([all(each.views[cell][0].aloof for each in (one, other)) for cell in shared])
+    aloof = np.array([_alike(one.views[cell][0], other.views[cell][0]) for cell in shared])
     misread, empty = (read[0] != read[1]) & aloof, ~read.any(axis=0)
     if misread.sum() > 2 * MOST_MISREADS:
         return int(misread.sum())
@@ -42,6 +44,11 @@ def differences(one: Looks, other: Looks) -> int:
         return int((~empty).sum())
     disputed = (shared[index] for index in np.flatnonzero(misread & comparable))
     return sum(contradict(mine[cell], theirs[cell]) for cell in disputed)
+
+
+def _alike(one: CellLook, other: CellLook) -> bool:
+    """Whether both show the same box, far from any cover."""
+    return one.aloof and other.aloof and dist(one.centre, other.centre) < ELSEWHERE
 
 
 def _other_strokes(marked: Floats, empty: Floats) -> bool:
