@@ -165,7 +165,7 @@ def film(
     tidy, material = material is None, material or Material()
     pages = []
     for index, sheet in enumerate(sheets):
-        # Twins share their very strokes, which is as hard as it gets.
+        # Twins share a hand and a pen.
         hand = np.random.default_rng([seed, 0 if kind.endswith("twins") else index])
         layout, printer = photos.layout_for(sheet), np.random.default_rng(seed)
         blank = own_design(layout) if tidy else print_sheet(printer, material, layout)

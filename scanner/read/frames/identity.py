@@ -19,6 +19,9 @@ MOST_MISREADS = 4
 # Mismatches between pictures of a cell, as 1 less their correlation. Each is a floor, and a
 # multiple of what the print alone gives. One sheet's marks match about as well as its print does.
 OTHER_INK, OTHER_STROKES = (0.01, 2), (0.06, 2.5)
+# A fine pen hardly shows in those pictures, so it is enough that the chances of an empty cell
+# differ by this much.
+PLAIN = 0.99
 FEWEST_CELLS = 3  # of each kind, marked and empty, to compare strokes
 
 
@@ -35,7 +38,8 @@ def differences(one: Looks, other: Looks) -> int:
         return int(misread.sum())
     mismatch = 1 - (_pictures(one, shared) * _pictures(other, shared)).sum(axis=1)
     usual = np.sort(mismatch)[len(shared) // 3]
-    misread &= mismatch > OTHER_INK[0] + OTHER_INK[1] * usual
+    emptiness = np.array([[each[cell].get(None, 0) for cell in shared] for each in (mine, theirs)])
+    misread &= (mismatch > OTHER_INK[0] + OTHER_INK[1] * usual) | (np.ptp(emptiness, 0) > PLAIN)
     if misread.sum() > MOST_MISREADS:
         return int(misread.sum())
     focus = np.array([[each.views[cell][0].focus for cell in shared] for each in (one, other)])
