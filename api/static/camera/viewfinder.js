@@ -26,11 +26,11 @@ const countSure = (seen) => seen.totals.filter((total) => total !== null).length
 export const canFilm = () => !obstacle() && Boolean(navigator.mediaDevices?.getUserMedia);
 
 /** @type {Viewfinder["openViewfinder"]} */
-export function openViewfinder({ players, counted = [], rules, onDone, onCancel, onUnavailable }) {
+export function openViewfinder({ table, onDone, onCancel, onUnavailable }) {
   const { dialog, video, layer } = showDialog();
   const sweep = new Sweep();
   /** @type {Seen} */
-  let seen = { outlines: [], totals: [], awaited: players, advice: t("Getting ready…"), done: false };
+  let seen = { outlines: [], totals: [], awaited: 0, advice: t("Getting ready…"), done: false };
   let open = true;
   let reading = false;
 
@@ -53,7 +53,9 @@ export function openViewfinder({ players, counted = [], rules, onDone, onCancel,
   }
 
   async function read() {
-    await sweep.start(players, counted, rules);
+    const { players, counted, rules } = await table();
+    show({ ...seen, awaited: players });
+    if (open) await sweep.start(players, counted, rules);
     reading = true;
     while (open && !seen.done) {
       const due = pause(FRAME_MS);

@@ -4,11 +4,13 @@
 /** @import { Sheet } from "./types.js" */
 /** @import { View } from "./view.js" */
 /**
+ * @typedef {{players: number, counted: object[], rules: object}} Table How many sheets are to
+ *   come (0 is unknown), and those that the game has.
  * @typedef {object} Viewfinder Reads sheets from the live camera.
  * @property {() => boolean} canFilm
- * @property {(options: {players: number, counted?: Sheet[],
- *   rules: {scoring?: string, skip_penalty?: number}, onDone: (capture: Blob) => void,
- *   onCancel: () => void, onUnavailable: () => void}) => () => void} openViewfinder Returns what closes it.
+ * @property {(options: {table: () => Promise<Table>, onDone: (capture: Blob) => void,
+ *   onCancel: () => void, onUnavailable: () => void}) => () => void} openViewfinder Returns what
+ *   closes it.
  * @property {() => Promise<Blob | null>} unfinishedSweep
  */
 

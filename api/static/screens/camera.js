@@ -98,16 +98,24 @@ export function followCameraAddress() {
     goBack(night.address);
   };
   if (!viewfinder?.canFilm()) return onUnavailable();
-  const { scoring, skip_penalty } = rulesOf(to.night);
-  const counted = to.night?.game?.entries.flatMap(({ sheet }) => sheet ?? []) ?? [];
-  const table = { players: sheetsToCome(to.night), counted, rules: { scoring, skip_penalty } };
-  closeViewfinder = viewfinder.openViewfinder({ ...table, onDone, onUnavailable, onCancel: leave });
+  const table = () => tableOf(to.night);
+  closeViewfinder = viewfinder.openViewfinder({ table, onDone, onUnavailable, onCancel: leave });
+}
+
+/** A page that opens at the viewfinder has yet to fetch its night.
+ * @param {Night} [night] */
+async function tableOf(night) {
+  if (night && !night.hasSheets) await night.refresh();
+  const { scoring, skip_penalty } = rulesOf(night);
+  const counted = night?.game?.entries.flatMap(({ sheet }) => sheet ?? []) ?? [];
+  return { players: sheetsToCome(night), counted, rules: { scoring, skip_penalty } };
 }
 
 /** Returns how many sheets the game awaits, or after a finished one, the next. 0 is unknown.
  * @param {Night} [night] */
 function sheetsToCome(night) {
   const { awaited = 0, provisional, entries = [] } = night?.game ?? {};
+  if (!entries.length) return awaited || (night?.players.filter(({ left }) => !left).length ?? 0);
   const isFinished = !provisional && entries.length > 1 && entries.every(({ player }) => player);
   return isFinished ? entries.length : awaited;
 }
