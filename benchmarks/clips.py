@@ -1,22 +1,28 @@
-"""Accuracy and speed on simulated videos: python -m benchmarks.clips [SEED ...]
+"""Accuracy, speed and memory on simulated videos: python -m benchmarks.clips [SEED ...]
 
 The thresholds were chosen on the seeds below 10.
 """
 
+import re
 import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
 import cv2
+from PIL import Image as Pillow
 
 import scanner
-from models.generator import camera, clips
+from models.generator import clips
 from models.generator.clips import Clip
 from models.generator.material import Material
+from models.generator.video_files import save_video
 from scanner.result import Result
 
 from .accuracy import outcomes
@@ -43,35 +49,49 @@ def timed(path: Path) -> tuple[Result, float]:
     return scanner.scan(path)[0], time.process_time() - began
 
 
-def main(seeds: list[int]) -> None:
-    cv2.setNumThreads(1)
+def accuracy_and_speed(folder: Path, seeds: list[int]) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    frames, photos = [], []
-    with tempfile.TemporaryDirectory() as folder:
-        video, photo = Path(folder, "clip.mp4"), Path(folder, "photo.jpg")
-        for seed in seeds:
-            for number, kind in enumerate(clips.KINDS):
-                for game in ("qwixx", "qwinto"):
-                    material = Material() if (seed + number) % 2 else None
-                    clip = clips.film(kind, game, 100 * seed + number, material=material)
-                    clip.save(video)
-                    result, seconds = timed(video)
-                    counts[kind].update(graded(clip, result))
-                    frames.append(seconds / (clip.seconds * clips.RATE))
-                    # The same sheet in a photo of the same size, in the same minute.
-                    still = camera.recompress(clip.frame(clip.arrival(0) + 0.1), 90)
-                    cv2.imwrite(str(photo), cv2.cvtColor(still, cv2.COLOR_RGB2BGR))
-                    photos.append(timed(photo)[1])
+    video_seconds, frames, photos = 0.0, 0, []
+    games = ("qwixx", "qwinto")
+    for seed, (number, kind), game in product(seeds, enumerate(clips.KINDS), games):
+        material = Material() if (seed + number) % 2 else None
+        clip = clips.film(kind, game, 100 * seed + number, material=material)
+        result, seconds = timed(clip.save(folder / "clip.mp4"))
+        counts[kind].update(graded(clip, result))
+        video_seconds, frames = video_seconds + seconds, frames + round(clip.seconds * clips.RATE)
+        # The same sheet in a photo of the same size, in the same minute.
+        Pillow.fromarray(clip.frame(clip.arrival(0) + 0.1)).save(folder / "photo.jpg", quality=90)
+        photos.append(timed(folder / "photo.jpg")[1])
     counts["all"] = sum(counts.values(), Counter())
     print(f"{'':16}", *(f"{column:>7}" for column in COLUMNS))
     for kind, count in counts.items():
         print(f"{kind:16}", *(f"{count[column]:7}" for column in COLUMNS))
-    frame, usual_photo = sum(frames) / len(frames), median(photos)
+    frame, photo = video_seconds / frames, median(photos)
     print(
-        f"A frame takes {1000 * frame:.0f} ms on average, and the median photo "
-        f"{1000 * usual_photo:.0f} ms: a ratio of {frame / usual_photo:.2f}."
+        f"At {clips.RATE} frames a second, a frame takes {1000 * frame:.0f} ms on average, and "
+        f"the median photo {1000 * photo:.0f} ms: a ratio of {frame / photo:.2f}."
     )
 
 
+def peak_memory(path: Path) -> str:
+    cv2.setNumThreads(1)
+    (result,) = scanner.scan(path, scanner.Options(pictures="plain"))
+    peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+    return f"{len(result.sheets)} sheets, {int(peak) * 1024 // 10**6} MB at most"
+
+
+def memory(folder: Path, repeats: tuple[int, ...] = (1, 20)) -> None:
+    """Reads the same stack, laid again and again, in a fresh process each time."""
+    clip = clips.film("stack", "qwixx", 0, (768, 432))
+    frames = [clip.frame(index / clips.RATE) for index in range(round(clip.seconds * clips.RATE))]
+    for count in repeats:
+        path = save_video(folder / "long.mp4", frames * count, clips.RATE)
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            print(f"{count * clip.seconds:.0f} seconds: {fresh.submit(peak_memory, path).result()}")
+
+
 if __name__ == "__main__":
-    main([int(seed) for seed in sys.argv[1:]] or [10, 11])
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        accuracy_and_speed(Path(scratch), [int(seed) for seed in sys.argv[1:]] or [10, 11])
+        memory(Path(scratch))

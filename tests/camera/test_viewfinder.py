@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from sites import PATIENCE_MILLISECONDS, opened, visiting
 
 from benchmarks.static_host import StaticHost
+from benchmarks.viewfinder import fake_camera
 
 pytest_plugins = ["sites"]
 
@@ -47,12 +48,11 @@ def clip():
 @pytest.fixture(scope="module")
 def me(site, clip, tmp_path_factory):
     folder = tmp_path_factory.mktemp("viewfinder")
-    sweep = clip.save(folder / "sweep.y4m", "raw", rate=8)
-    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={sweep}"]
+    flags = fake_camera(clip, folder, rate=8)
     with StaticHost(site) as host, visiting(host, folder / "profile", flags) as me:
         me.page.add_init_script(_SPIES)
         yield opened(me.page, host.url)
-    sweep.unlink()
+    (folder / "camera.y4m").unlink()
 
 
 def start_night(me, *names, permissions=("camera",)):

@@ -4,7 +4,7 @@
 /** @import { Sheet } from "./types.js" */
 /** @import { View } from "./view.js" */
 /**
- * @typedef {{players: number, counted: object[], rules: object}} Table How many sheets are to
+ * @typedef {{players: number, counted: Sheet[], rules: object}} Table How many sheets are to
  *   come (0 is unknown), and those that the game has.
  * @typedef {object} Viewfinder Reads sheets from the live camera.
  * @property {() => boolean} canFilm

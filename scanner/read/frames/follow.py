@@ -14,7 +14,7 @@ from scanner.read.vision.sighting import Sighting
 from scanner.read.vision.tries import MOST_GRIDS
 
 from .glance import Glance, glance_at
-from .glimpses import Glimpse, account
+from .glimpses import Glimpse, account, glimpse_of
 from .identity import differences
 from .looks import Looks
 from .motion import Odometer
@@ -25,6 +25,7 @@ QUICK, STEADY = 0.06, 0.12  # seconds between frames: while anything moves or is
 MOVING = 0.15  # picture widths a second
 USUAL_SIDE, CLOSER_SIDE = 288, 600  # of search pictures, as that of a square of the same area
 EASY_PITCH = 15  # pixels in the search picture
+MOST_SCRAPS = 8
 LOOK_CLOSER = 0.7  # seconds between searches for sheets that are too small for the usual one
 
 
@@ -130,7 +131,15 @@ class Follower:
             self._sheets, index = with_visit(self._sheets, track.visit)
             if not self._live:
                 self._sheets[index] = self._sheets[index].stored()
+            self._forget_old_scraps()
         track.visit = track.sheet = None
+
+    def _forget_old_scraps(self) -> None:
+        """Keeps only a glimpse of old, poor readings, so that memory does not grow with time."""
+        scraps = [each for each in self._sheets if not each.confirmed and not each.legible]
+        if len(scraps) > MOST_SCRAPS:
+            self._sheets = [each for each in self._sheets if each is not scraps[0]]
+            self._glimpses.append(glimpse_of(scraps[0]))
 
     def _note_pieces(
         self, photo: Photo, peaks: Peaks, read: dict[Track, Sighting], at: float

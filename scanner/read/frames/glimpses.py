@@ -33,6 +33,12 @@ class Glimpse:
         return any(self.is_at(spot) for spot in sheet.spots)
 
 
+def glimpse_of(lone: FollowedSheet) -> Glimpse:
+    """Returns what is left to say of a sheet that was read, and never confirmed."""
+    shown, spot = lone.looks.shown, lone.spots[-1]
+    return Glimpse(Verdict.UNCLEAR, shown.sighting.corners, shown.at, spot, READ_ONCE, lone.legible)
+
+
 def account(
     followed: Sequence[FollowedSheet], glimpses: Sequence[Glimpse]
 ) -> tuple[list[FollowedSheet], list[Glimpse]]:
@@ -40,13 +46,10 @@ def account(
     sheets = [each for each in followed if each.confirmed]
     glimpses = list(glimpses)
     for lone in (each for each in followed if not each.confirmed):
-        shown, spot = lone.looks.shown, lone.spots[-1]
-        legible = lone.clean and lone.reading.status == "ok"
-        if legible and all(sheet.apart(spot) >= NEAR for sheet in sheets):
+        if lone.legible and all(sheet.apart(lone.spots[-1]) >= NEAR for sheet in sheets):
             sheets.append(lone)  # it is as good as a photo
         else:
-            corners = shown.sighting.corners
-            glimpses.append(Glimpse(Verdict.UNCLEAR, corners, shown.at, spot, READ_ONCE, legible))
+            glimpses.append(glimpse_of(lone))
     unread: list[Glimpse] = []
     for glimpse in sorted(glimpses, key=lambda each: (not each.insistent, -each.worth)):
         # In a video with no sheet, a blurred grid is a keyboard or a fence.

@@ -62,6 +62,10 @@ class FollowedSheet:
         return self.looks.shown.sighting.verdict.sure and not self.looks.obstacles
 
     @property
+    def legible(self) -> bool:
+        return self.clean and self.reading.status == "ok"
+
+    @property
     def sure(self) -> bool:
         """Whether more looks would add nothing."""
         hopeful = self.confirmed and not self.looks.obstacles  # which spares interpreting it
