@@ -92,7 +92,9 @@ def timed_native(path: Path) -> tuple[Json, Seconds]:
 def compared(ours: list[Seconds], natives: list[Seconds]) -> str:
     def one(kind: str) -> str:
         here, native = (median(getattr(each, kind) for each in side) for side in (ours, natives))
-        return f"{kind} {here * 1e3:.0f} ms, native {native * 1e3:.0f} ms, {here / native:.1f} times"
+        return (
+            f"{kind} {here * 1e3:.0f} ms, native {native * 1e3:.0f} ms, {here / native:.1f} times"
+        )
 
     return "; ".join(map(one, Seconds._fields))
 
@@ -110,7 +112,9 @@ def readings(tab: Tab, paths: list[Path], truth: dict[Path, list[Json]]) -> None
         counts.update(found, sheets=len(native))
         if any(found.values()):
             sides = ([(s["total"], s["status"]) for s in side] for side in (ours, native))
-            print("    {}: {}, natively {}".format(path, *sides), *filter(found.get, found), sep="; ")
+            print(
+                "    {}: {}, natively {}".format(path, *sides), *filter(found.get, found), sep="; "
+            )
         if done % 100 == 0 or done == len(paths):
             print(f"  readings of {done} photos: {dict(counts)}", flush=True)
 

@@ -12,6 +12,8 @@ from typing import Any, Self
 from playwright.sync_api import BrowserContext, Playwright
 
 PATH = "/family/rollscan/"
+# Chromium would spend seconds on an emulated graphics card and on its own address bar.
+_LEAN = ("--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")
 
 
 class StaticHost:
@@ -27,7 +29,8 @@ class StaticHost:
             def do_GET(self) -> None:
                 host.requests.append(self.path)
                 if not self.path.startswith(PATH) or host.refuses(self.path):
-                    return self.send_error(404)
+                    self.send_error(404)
+                    return
                 self.path, self.directory = self.path[len(PATH) - 1 :], str(host.folder)
                 del self.headers["If-Modified-Since"]  # tests swap folders that are of one age
                 with suppress(ConnectionError):
@@ -60,7 +63,7 @@ def chromium(
     with playwright.chromium.launch_persistent_context(
         profile,
         executable_path=shutil.which(os.environ.get("ROLLSCAN_BROWSER", "chromium")),
-        args=[*offline, "--disable-quic", *flags],
+        args=[*offline, "--disable-quic", *_LEAN, *flags],
         viewport={"width": 360, "height": 740},
         reduced_motion="reduce",
         **options,

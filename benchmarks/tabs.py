@@ -23,9 +23,8 @@ await (await own("alone/link")).wake().stages.reader;
 const { progress } = await own("alone/install");
 await until(() => progress.done === progress.total && navigator.serviceWorker.controller);
 """
-_ADD_INPUT = """if (!document.querySelector("#probe"))
-    document.body.append(Object.assign(document.createElement("input"), {type: "file", id: "probe"}));
-document.querySelector("#probe").value = "";
+_ADD_INPUT = """document.querySelector("#probe")?.remove();
+document.body.insertAdjacentHTML("beforeend", "<input type=file id=probe>");
 """
 _SCAN = """const [body, { send }] = [new FormData(), await own("alone/host")];
 await until(() => document.querySelector("#probe").files.length);

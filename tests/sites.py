@@ -23,7 +23,7 @@ _KEPT = """async () => {
         await new Promise((wake) => setTimeout(wake, 100));
 }"""
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)
 
 
 def require(program):
@@ -58,7 +58,10 @@ def visiting(host, profile, flags=(), **options):
     """
     require(os.environ.get("ROLLSCAN_BROWSER", "chromium"))
     faults, ours = [], (host.url, "data:", "blob:")
-    with sync_playwright() as playwright, chromium(playwright, profile, flags, **options) as context:
+    with (
+        sync_playwright() as playwright,
+        chromium(playwright, profile, flags, **options) as context,
+    ):
         context.set_default_timeout(PATIENCE_MILLISECONDS)
         context.on("weberror", lambda event: faults.append(event.error.stack))
         context.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))

@@ -30,7 +30,9 @@ class Store:
 
     def request(self, request: str) -> dict[str, Any]:
         sent = json.loads(request)
-        reply = self._local.handle(sent["method"], sent["url"], sent["headers"], sent["body"].encode())
+        reply = self._local.handle(
+            sent["method"], sent["url"], sent["headers"], sent["body"].encode()
+        )
         return {"status": reply.status, "type": reply.content_type, "bytes": reply.body}
 
     def nights(self) -> list[str]:

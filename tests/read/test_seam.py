@@ -47,7 +47,9 @@ def pixels():
         print(json.dumps(args, default=described), file=node.stdin, flush=True)
         args[-1][:] = np.frombuffer(base64.b64decode(node.stdout.readline()), np.uint8)
 
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as node:
         browser.js_pixels.run = run
         yield
 

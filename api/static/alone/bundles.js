@@ -19,7 +19,8 @@ const STALLED_MILLISECONDS = 90_000;
 export async function download(path) {
   const signal = AbortSignal.timeout(STALLED_MILLISECONDS);
   const bytes = await (await fetch(HOME + path, { signal, cache: "no-store" })).arrayBuffer();
-  if (path !== `pieces/${await sha256(bytes)}.bin`) throw new Error(`${path} is missing or damaged.`);
+  if (path !== `pieces/${await sha256(bytes)}.bin`)
+    throw new Error(`${path} is missing or damaged.`);
   await (await caches.open(PIECES)).put(HOME + path, new Response(bytes));
 }
 
@@ -49,12 +50,15 @@ export async function missing(release) {
 export async function unpack(pieces) {
   const cache = await caches.open(PIECES);
   const read = async (/** @type {string} */ path) =>
-    (await cache.match(HOME + path))?.arrayBuffer() ?? Promise.reject(new Error(`${path} is gone.`));
+    (await cache.match(HOME + path))?.arrayBuffer() ??
+    Promise.reject(new Error(`${path} is gone.`));
   const parts = await Promise.all(Object.keys(pieces).map(read));
   const packed = new Blob(parts);
   parts.forEach(free);
   // A gzip file ends with its unpacked size.
-  const bytes = new Uint8Array(new DataView(await packed.slice(-4).arrayBuffer()).getUint32(0, true));
+  const bytes = new Uint8Array(
+    new DataView(await packed.slice(-4).arrayBuffer()).getUint32(0, true),
+  );
   const reader = packed.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   for (let at = 0; at < bytes.length; ) {
     const chunk = /** @type {Uint8Array<ArrayBuffer>} */ ((await reader.read()).value);

@@ -46,7 +46,7 @@ async function transact(mode, use) {
 export const readFile = (known) =>
   transact("readonly", async (file) => {
     const revision = (await result(file.get("revision"))) ?? 0;
-    if (revision === known?.revision) return known;
+    if (known && revision === known.revision) return known;
     /** @type {Uint8Array[]} */
     const chunks = await result(file.getAll(IDBKeyRange.upperBound(Infinity)));
     const bytes = new Uint8Array(chunks.reduce((size, { length }) => size + length, 0));
@@ -82,7 +82,8 @@ export function equal(one, other) {
 }
 
 /** @type {(key: Key) => Promise<string | undefined>} */
-export const readPicture = (key) => transact("readonly", (_, pictures) => result(pictures.get(key)));
+export const readPicture = (key) =>
+  transact("readonly", (_, pictures) => result(pictures.get(key)));
 
 /** @type {(key: Key, picture: string) => Promise<unknown>} */
 export const writePicture = (key, picture) =>

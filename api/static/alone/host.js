@@ -3,10 +3,10 @@
 import { Refusal } from "../lib/server.js";
 import { language, t } from "../lib/words.js";
 import { HOME, unpack } from "./bundles.js";
+import { readPicture } from "./database.js";
 import { noteError } from "./diagnostics.js";
 import { downloaded, install, notePlay } from "./install.js";
 import { ask, wake } from "./link.js";
-import { readPicture } from "./database.js";
 import { widthToDecode } from "./sizes.js";
 import { obstacle } from "./support.js";
 import { connect, write } from "./writing.js";

@@ -184,7 +184,8 @@ async function persistently(attempt) {
       return value;
     } catch (error) {
       noteError(error);
-      progress.lacks = /** @type {Error} */ (error).name === "QuotaExceededError" ? "room" : "network";
+      progress.lacks =
+        /** @type {Error} */ (error).name === "QuotaExceededError" ? "room" : "network";
       await new Promise((wake) => setTimeout(wake, RETRY_MILLISECONDS));
     } finally {
       redraw();

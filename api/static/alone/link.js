@@ -28,7 +28,8 @@ class Link {
   constructor() {
     this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.worker.onmessage = ({ data }) => this.receive(data);
-    this.worker.onerror = (event) => this.end(new Error(event.message ?? "The worker did not load."));
+    this.worker.onerror = (event) =>
+      this.end(new Error(event.message ?? "The worker did not load."));
     const decoder = this.post("watch").then((lock) => {
       // The worker holds that lock while it lives. A browser that kills it says nothing else.
       navigator.locks.request(lock, () => this.end(new Error("The worker was ended.")));

@@ -66,7 +66,18 @@ export async function loadModels(wasm) {
   }
 
   check(!ort._OrtInit(1, ERRORS_ONLY));
-  const settings = ort._OrtCreateSessionOptions(ALL_OPTIMISATIONS, 0, 0, 0, 0, 0, 0, ERRORS_ONLY, 0, 0);
+  const settings = ort._OrtCreateSessionOptions(
+    ALL_OPTIMISATIONS,
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+    ERRORS_ONLY,
+    0,
+    0,
+  );
   const runSettings = ort._OrtCreateRunOptions(ERRORS_ONLY, 0, false, 0);
 
   /** Gives a function that runs the model, and lends its output's shape and bytes to `take`.
@@ -78,7 +89,14 @@ export async function loadModels(wasm) {
       const [input, output] = [nameOf(session, 0), nameOf(session, 1)];
       return (/** @type {any} */ images, /** @type {Function} */ take) =>
         withCopy(images, (pixels, count, shape) => {
-          const given = ort._OrtCreateTensor(UINT8, pixels, count, stacked(...shape), shape.length, ON_CPU);
+          const given = ort._OrtCreateTensor(
+            UINT8,
+            pixels,
+            count,
+            stacked(...shape),
+            shape.length,
+            ON_CPU,
+          );
           check(given);
           const made = stacked(0);
           try {

@@ -9,6 +9,7 @@ import * as database from "./database.js";
 
 const FOLDER = "/nights";
 const FILE = `${FOLDER}/nights.sqlite3`;
+const { FileReaderSync } = /** @type {any} */ (self); // only workers have it
 
 /** @type {any} */
 let pyodide;

@@ -11,6 +11,7 @@ const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
 const STRIP_PIXELS = 2 ** 18;
 const PREVIEW_PIXELS = 5e5;
 const QUALITY = 0.8;
+const { FileReaderSync } = /** @type {any} */ (self); // only workers have it
 
 /** @type {Map<string, Promise<string>>} The data URL that each ticket stands for. */
 const tickets = new Map();

@@ -10,7 +10,8 @@ export function halve(image, width, channels, into) {
   for (let to = 0, top = 0; to < into.length; top += 2 * row)
     for (let left = top, end = to + halfRow; to < end; left += 2 * channels)
       for (let i = left; i < left + channels; i++)
-        into[to++] = (image[i] + image[i + channels] + image[i + row] + image[i + row + channels] + 2) >> 2;
+        into[to++] =
+          (image[i] + image[i + channels] + image[i + row] + image[i + row + channels] + 2) >> 2;
 }
 
 /** Samples an RGB image at each (x, y).
@@ -31,7 +32,16 @@ export function warp(image, width, outside, matrices, columns, into) {
     for (let y = 0; y < rows; y++)
       for (let x = 0; x < columns; x++, at += 3) {
         const near = 1 / (g * x + h * y + i);
-        sample(image, width, height, outside, (a * x + b * y + c) * near, (d * x + e * y + f) * near, into, at);
+        sample(
+          image,
+          width,
+          height,
+          outside,
+          (a * x + b * y + c) * near,
+          (d * x + e * y + f) * near,
+          into,
+          at,
+        );
       }
   }
 }

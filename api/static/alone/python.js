@@ -11,6 +11,8 @@ const SNAPSHOT = `${HOME}runtime/snapshot`;
 
 /** @type {Record<string, () => number>} */
 const heaps = {};
+/** @type {Record<string, Function>} */
+const loops = { ...pixels };
 
 /** @type {() => Record<string, number>} */
 export const heapSizes = () =>
@@ -71,11 +73,11 @@ export async function loadReader(python, release, proven) {
 }
 
 /** Calls a function of `pixels.js` on Python's arrays, where they lie.
- * @type {(name: keyof typeof pixels, ...args: any[]) => void} */
+ * @type {(name: string, ...args: any[]) => void} */
 function runOnArrays(name, ...args) {
   const views = args.map((arg) => arg.getBuffer?.());
   try {
-    Reflect.apply(pixels[name], null, views.map((view, i) => view?.data ?? args[i]));
+    loops[name](...views.map((view, i) => view?.data ?? args[i]));
   } finally {
     for (const view of views) view?.release();
   }

@@ -10,6 +10,8 @@ export function obstacle() {
   if (!isSecureContext) return t("rollscan works only from an address that starts with https.");
   const lacking = NEEDED.some((name) => !Reflect.get(window, name)) || !navigator.locks;
   if (lacking || state.unable)
-    return t("This browser cannot run rollscan. Update it, turn off Lockdown Mode, or use another.");
+    return t(
+      "This browser cannot run rollscan. Update it, turn off Lockdown Mode, or use another.",
+    );
   return "";
 }

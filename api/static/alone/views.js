@@ -72,7 +72,9 @@ function openBackup() {
       h(
         "p",
         { class: "hint" },
-        t("Your nights are only in this browser. Safari erases them after a week without a visit, unless rollscan is on the home screen."),
+        t(
+          "Your nights are only in this browser. Safari erases them after a week without a visit, unless rollscan is on the home screen.",
+        ),
       ),
       button(t("Save all nights to a file"), save, { class: "wide primary" }),
       h(
@@ -99,5 +101,7 @@ async function copyDiagnostics() {
   const facts = { ...Object.fromEntries(heaps), "worker restarts": state.restarts };
   const text = await diagnostics(progress.release, facts);
   navigator.clipboard?.writeText(text).catch(() => {}); // Safari wants a fresh tap, on the button
-  dialog(t("Copy diagnostics"), () => textToPassOn(t("Versions, timings and the last error"), text));
+  dialog(t("Copy diagnostics"), () =>
+    textToPassOn(t("Versions, timings and the last error"), text),
+  );
 }

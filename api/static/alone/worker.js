@@ -53,7 +53,12 @@ const jobs = {
    * @type {(file: File, width: number | undefined, fields: object, language: string)
    *   => Promise<string>} */
   async scan(file, width, fields, language) {
-    const json = reading.scan(file.name, await decode(file, width), JSON.stringify(fields), language);
+    const json = reading.scan(
+      file.name,
+      await decode(file, width),
+      JSON.stringify(fields),
+      language,
+    );
     release();
     return withPictures(json);
   },
@@ -66,7 +71,7 @@ const jobs = {
   },
 };
 
-onmessage = async ({ data: { id, job, args } }) => {
+self.onmessage = async ({ data: { id, job, args } }) => {
   try {
     postMessage({ id, value: await jobs[job](...args), heaps: heapSizes() });
   } catch (error) {
