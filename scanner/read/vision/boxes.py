@@ -85,6 +85,8 @@ class Survey:
     def paper_end(self) -> Floats:
         """The x and y at which another sheet's cells begin, to the right and below, or infinity."""
         clear = self.peaks.points[self.peaks.strength > STRAY_HEAT]
+        # A pad that shows above the sheet, or to its left, says nothing of the other two edges.
+        clear = clear[(clear > self.expected.min(axis=0) - PITCH / 2).all(axis=1)]
         corner = self.expected.max(axis=0)
         x, y = (clear - corner).T / PITCH
         beside, below = x[(x > FOREIGN[0]) & (y < 1)], y[(y > FOREIGN[1]) & (x < 1)]

@@ -87,9 +87,6 @@ class Grid:
     landmarks: float = 1  # the share of its locks or pentagons that were seen as such
     others: Callable[[], Iterator[Fit]] = partial(iter, ())
 
-    def __iter__(self) -> Iterator[object]:
-        return iter((self.fit, self.others()))
-
 
 class _Shift(NamedTuple):
     """A layout's place on a lattice."""

@@ -38,7 +38,7 @@ class HeatMaps:
     def __init__(self, image: Image, zoom: float = 1) -> None:
         """`zoom` gives peaks in the pixels of a picture that many times as large as `image`."""
         below, beside = (-side % 16 for side in image.shape[:2])
-        padded = ops.pad(image, below, beside, OUTSIDE)
+        padded = ops.pad(image, below, beside, OUTSIDE) if below or beside else image
         self._maps = runtime.run("locator", padded[None])[0]
         self._heat = 0.5 + 0.5 * np.tanh(self._maps[v.HEAT] / 2)  # the sigmoid
         self._zoom = zoom

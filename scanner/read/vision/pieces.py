@@ -4,7 +4,7 @@ They are a piece of a sheet under something, a sliver of the blank pad, or no sh
 """
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, starmap
 
 import numpy as np
 
@@ -30,7 +30,7 @@ MOST_PIECES, MOST_CELLS = 6, 36  # that are read
 ONE_PIECE = 2.6  # in pitches: lattices that come this near to each other are of one sheet
 OWN_MARGIN = 0.8  # in pitches from a sheet's print: the arrows there can pass for cells
 BENEATH = 2.6  # in pitches from a sheet's print: cells as near may be those of its pad
-SLIVER = 3.8  # and a pad's reach no farther. A played sheet too can have a blank end.
+SLIVER = 4.4  # in pitches beyond the ends of its rows: played sheets often have a blank end too
 ROW_GAP = 1.3  # in pitches, on a piece's flat
 READABLE_PITCH = 30  # pixels
 SURE = 0.9  # the chance from which a numeral or ink is taken as seen
@@ -102,7 +102,7 @@ def _piece(photo: Photo, group: Peaks, sheets: list[Sighting]) -> Piece | None:
         cells, inked = shapes[:MOST_CELLS] > SHAPE_HEAT, _written_in(flat, clearest)
     else:
         cells, inked = _numerals(flat, clearest)
-    sliver = any(_is_sliver(group.points[:MOST_CELLS][cells], each) for each in sheets)
+    sliver = any(_is_sliver(group.points, each) for each in sheets)
     if cells.sum() < FEWEST_CELLS or (sliver and not (cells & inked).any()):
         return None
     corners = outline(boxes, to_photo, PRINT_MARGIN)
@@ -112,8 +112,9 @@ def _piece(photo: Photo, group: Peaks, sheets: list[Sighting]) -> Piece | None:
 
 def _is_sliver(cells: Floats, sheet: Sighting) -> bool:
     """Whether these (n, 2) cells only peep out from beneath the sheet."""
-    near, within = (ops.inside(sheet.outline(reach), cells) for reach in (BENEATH, SLIVER))
-    return bool(near.any() and within.all())
+    columns = project(np.linalg.inv(sheet.fit.to_photo), cells)[:, 0]
+    beyond = np.maximum(-columns, columns - sheet.layout.points[:, 0].max())
+    return bool(ops.inside(sheet.outline(BENEATH), cells).any() and (beyond < SLIVER).all())
 
 
 def _adjoin(one: Peaks, other: Peaks) -> bool:
@@ -132,10 +133,20 @@ def _usual(steps: Floats) -> Floats:
 def _frame(group: Peaks, mirrored: bool) -> Floats:
     """The homography to the photo from a flat that holds these peaks, one way up or the other."""
     axes = np.column_stack([_usual(group.along), _usual(group.across) / ROW_GAP]) / PITCH
+    axes = _turned_to_neighbours(axes, group.points)
     if (np.linalg.det(axes) < 0) != mirrored:
         axes[:, 1] *= -1
     start = (group.points @ np.linalg.pinv(axes).T).min(axis=0) - PITCH
     return np.vstack([np.column_stack([axes, axes @ start]), (0, 0, 1)])
+
+
+def _turned_to_neighbours(axes: Floats, points: Floats) -> Floats:
+    """Turns (2, 2) axes to where the cells' neighbours lie. A few cells misjudge their steps."""
+    places = points @ np.linalg.pinv(axes).T @ (1, 1j)
+    away = places[:, None] - places
+    nearest = away[np.arange(len(away)), np.abs(away).argsort(axis=1)[:, 1]]
+    angle = median(np.angle(nearest**4)) / 4  # from the nearest axis
+    return np.asarray(axes @ [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
 
 
 def _flat(photo: Photo, to_photo: Floats, points: Floats) -> Image:
@@ -150,10 +161,8 @@ def _flat(photo: Photo, to_photo: Floats, points: Floats) -> Image:
 
 def _numerals(flat: Image, boxes: dict[str, Box]) -> tuple[Floats, Floats]:
     """Which boxes are cells of Qwixx, going by their print, and which have ink. Both (boxes,)."""
-    height, width = flat.shape[:2]
-    turned = {n: b._replace(x=width - 1 - b.x, y=height - 1 - b.y) for n, b in boxes.items()}
     best = np.zeros(len(boxes), bool), np.zeros(len(boxes), bool)
-    for image, places in ((flat, boxes), (np.ascontiguousarray(flat[::-1, ::-1]), turned)):
+    for image, places in _both_ways_up(flat, boxes):
         readings = read_marks(image, places, [])[0].values()
         printed = np.array([each.printed[1 : PRINTED.index("other")].max() for each in readings])
         bare = np.array([each.mark[Mark.EMPTY] + each.mark[Mark.HIDDEN] for each in readings])
@@ -163,7 +172,15 @@ def _numerals(flat: Image, boxes: dict[str, Box]) -> tuple[Floats, Floats]:
 
 
 def _written_in(flat: Image, boxes: dict[str, Box]) -> Floats:
-    """(boxes,): which cells of Qwinto have ink. A number is ink whichever way up it is."""
-    texts = read_numbers(flat, boxes).values()
-    bare = np.array([sum(each.get(text, 0) for text in ("", "-", COVERED)) for each in texts])
-    return np.asarray(1 - bare > SURE)
+    """(boxes,): which cells of Qwinto have ink both ways up, as an upturned pentagon has not."""
+    bare = [
+        [sum(each.get(text, 0) for text in ("", "-", COVERED)) for each in texts.values()]
+        for texts in starmap(read_numbers, _both_ways_up(flat, boxes))
+    ]
+    return np.asarray(1 - np.max(bare, axis=0) > SURE)
+
+
+def _both_ways_up(flat: Image, boxes: dict[str, Box]) -> list[tuple[Image, dict[str, Box]]]:
+    height, width = flat.shape[:2]
+    turned = {n: b._replace(x=width - 1 - b.x, y=height - 1 - b.y) for n, b in boxes.items()}
+    return [(flat, boxes), (np.ascontiguousarray(flat[::-1, ::-1]), turned)]

@@ -26,6 +26,7 @@ SMALL_PITCH = 11.5  # cells that look this small may have smaller neighbours, un
 EASY_PITCH = 19  # which a closer look aims for, when the first has shown the size
 CELL_HEAT = 0.25  # of a peak that may be a cell
 LEFT_OVER = 6  # so many unexplained cells may be another sheet
+FAR_SHEET, FAR_PITCH = 20, 22  # and so many that are this small, one that needs a closer look
 MOST_SHEETS = 12  # in one photo: beyond that, some may be missed
 
 Placed = TypeVar("Placed", Sighting, Piece)
@@ -58,11 +59,6 @@ def find_sheets(photo: Photo) -> list[Sighting]:
     return search(photo).sheets
 
 
-def find_grids(photo: Photo, zoom: float) -> list[Grid]:
-    """Finds where sheets may lie, in one look at this zoom, and reads nothing."""
-    return Tries(photo).grids(_peaks(photo, zoom))
-
-
 def read_sheet(photo: Photo, grid: Grid, tries: int = MOST_TRIES) -> Sighting:
     """Reads the sheet at a known place, and gives the best of at most so many tries."""
     best = min(islice(readings(photo, grid, []), tries), key=lambda each: each.rank)
@@ -81,7 +77,7 @@ def _look(photo: Photo) -> tuple[list[Sighting], Looks]:
             zoom = min(zoom, EASY_PITCH / smallest)
         if (side == FARTHER and any_read) or (side > FIRST_LOOK and zoom > MOST_ZOOM):
             continue
-        if side == CLOSEST and not _has_tiny_cells(looks):
+        if side == CLOSEST and not (any_read or _has_tiny_cells(looks)):
             continue
         peaks = looks[zoom] = _peaks(photo, zoom)
         grids = tries.grids(peaks)
@@ -91,7 +87,10 @@ def _look(photo: Photo) -> tuple[list[Sighting], Looks]:
             continue
         tries.read(grids, peaks)
         any_read = any(each.verdict.readable for each in tries.sightings)
-        if any_read and not too_small and (side != FIRST_LOOK or _explain(tries.sure, peaks)):
+        rest = left_over(peaks, tries.sure)
+        far = (np.hypot(*rest.along.T) * zoom < FAR_PITCH).sum() >= FAR_SHEET
+        more = len(rest) >= LEFT_OVER if side == FIRST_LOOK else far
+        if any_read and not too_small and not more:
             break
     return tries.sightings, looks
 
@@ -100,11 +99,6 @@ def _peaks(photo: Photo, zoom: float) -> Peaks:
     image = photo.at_least(zoom)
     small = resized(image, zoom * photo.width / image.shape[1])
     return HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, CELL_HEAT)
-
-
-def _explain(sheets: list[Sighting], peaks: Peaks) -> bool:
-    """Whether these sheets leave too few cells over to suggest another."""
-    return len(left_over(peaks, sheets)) < LEFT_OVER
 
 
 def _has_tiny_cells(looks: Looks) -> bool:

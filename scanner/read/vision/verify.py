@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum
+from functools import cache
 
 import numpy as np
 
@@ -104,10 +105,16 @@ def _likeliest_variant(layout: Layout, marks: Mapping[str, MarkReading]) -> Layo
     mixed = _colours_are_mixed(layout, marks)
 
     def likelihood(variant: Layout) -> float:
-        printed = [PRINTED.index(cell.printed) for cell in variant.cells]
-        return float(odds[np.arange(len(odds)), printed].sum()) + (variant.mixed_colours == mixed)
+        return float(odds.take(_numerals(variant)).sum()) + (variant.mixed_colours == mixed)
 
     return max((each for each in LAYOUTS if each.grid == layout.grid), key=likelihood)
+
+
+@cache
+def _numerals(layout: Layout) -> Floats:
+    """(cells,): what each has printed in it, as flat indexes into a (cells, PRINTED) array."""
+    cells = enumerate(layout.cells)
+    return np.array([index * len(PRINTED) + PRINTED.index(cell.printed) for index, cell in cells])
 
 
 def _colours_are_mixed(layout: Layout, marks: Mapping[str, MarkReading]) -> bool:
