@@ -24,8 +24,7 @@ from models.generator.material import Material, Split
 from scanner import Options
 from scanner.read.interpret.reading import interpret
 from scanner.read.pages import open_document
-from scanner.read.vision.search import find_sheets
-from scanner.read.vision.sighting import Sighting
+from scanner.read.vision.search import Found, search
 from scanner.result import ScoredSheet
 from scanner.rules import doubts
 from scanner.rules.cells import Cells
@@ -68,27 +67,27 @@ def outcomes(truth: Sheet, sheets: Iterable[ScoredSheet]) -> Iterator[str]:
     for sheet in sheets:
         questions = [finding for finding in sheet.findings if finding.severity == "review"]
         wanted, read = truth.cells(), sheet.marks.cells()
+        same_variant = (sheet.marks.game, sheet.marks.variant) == (truth.game, truth.variant)
         if sheet.status == "impossible":
             yield "accused"
-        elif (read, sheet.total) == (wanted, truth.total):
+        elif (read, sheet.total) == (wanted, truth.total) and same_variant:
             yield "exact"
         elif sheet.status == "ok":
-            yield "slip" if sheet.total == truth.total else "silent"
+            yield "slip" if sheet.total == truth.total and same_variant else "silent"
         else:
             yield "caught"
             answers: Cells = {cell: wanted.get(cell) for each in questions for cell in each.cells}
             named = {"unfamiliar-sheet", "retake"} & {each.code for each in questions}
-            if not named and sheet.marks.with_cells(answers).total != truth.total:
+            mended = same_variant and sheet.marks.with_cells(answers).total == truth.total
+            if not (named or mended):
                 yield "unasked"
         yield from ["asked"] * (sheet.status != "ok") + ["asks"] * len(questions)
 
 
-def judge(group: str, truth: Sheet, sightings: list[Sighting]) -> Trial:
-    readable = [each for each in sightings if each.verdict.readable]
-
+def judge(group: str, truth: Sheet, found: Found) -> Trial:
     def graded() -> list[str]:
-        alarms = ["alarm"] * (len(sightings) - len(readable)) if readable else []
-        return [*outcomes(truth, (interpret(each, Options()) for each in readable)), *alarms]
+        alarms = ["alarm"] * len(found.unread) if found.sheets else []
+        return [*outcomes(truth, (interpret(each, Options()) for each in found.sheets)), *alarms]
 
     trial = Trial(group, graded())
     for risk in RISKS:
@@ -105,7 +104,7 @@ def run_trial(data: Path, split: Split, index: int) -> Trial:
         np.random.default_rng([index, *split.encode()]), _load(data, split)
     )
     with open_document(jpeg, Options()) as document:
-        return judge(group, truth, find_sheets(document.page(1)))
+        return judge(group, truth, search(document.page(1)))
 
 
 def report(trials: list[Trial]) -> None:

@@ -41,6 +41,13 @@ def within(distance: Floats, limit: float) -> Floats:
     return np.asarray(np.clip((limit - distance) * 18 + 0.5, 0, 1))
 
 
+def typed(text: str, x: Floats, y: Floats) -> Floats:
+    """Returns the opacity of text that nearly fills the cell."""
+    letters = cv2.resize(lettering(BUILT_IN_FONT, text), (24, 32), interpolation=cv2.INTER_AREA)
+    columns, rows = (x * 20 + 12).astype(np.float32), (y * 20 + 16).astype(np.float32)
+    return np.asarray(cv2.remap(letters, columns, rows, cv2.INTER_LINEAR) / 300)
+
+
 def fingerprint(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
     radius = np.hypot(x * 1.3, y)
     ridges = 0.5 + 0.5 * np.sin(radius * 32 + clouds(rng, x.shape, 12))
@@ -64,9 +71,7 @@ def striped_tape(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
 
 
 def initial(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
-    letter = cv2.resize(lettering(BUILT_IN_FONT, "R"), (24, 32), interpolation=cv2.INTER_AREA)
-    columns, rows = (x * 20 + 12).astype(np.float32), (y * 20 + 16).astype(np.float32)
-    return [Layer(cv2.remap(letter, columns, rows, cv2.INTER_LINEAR) / 300, colour * 0.6)]
+    return [Layer(typed("R", x, y), colour * 0.6)]
 
 
 def brackets(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
@@ -87,16 +92,40 @@ def bean(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
     ]
 
 
-def underline(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
-    return [Layer(within(np.abs(y - 0.68), 0.06) * within(np.abs(x), 0.7), PEN)]
+def staple(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
+    x, y = (np.dstack([x, y]) @ rotation(rng.uniform(0, np.pi))).transpose(2, 0, 1)
+    shadow, wire = (within(np.abs(y - at), 0.08) * within(np.abs(x), 0.7) for at in (0.1, 0))
+    return [Layer(shadow * 0.7, np.zeros(3)), Layer(wire, np.full(3, 175), True)]
 
 
-def tally(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
-    return [Layer(within(np.abs(x - 0.55), 0.06) * within(np.abs(y), 0.8), PEN)]
+def turn_number(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
+    return [Layer(typed(str(rng.integers(1, 30)), 2.2 * x - 0.8, 2.2 * y + 0.9), PEN)]
+
+
+def corner_flag(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
+    return [Layer(within(np.maximum(x + y + 1, np.maximum(-x, -y) - 0.95), 0.15), colour * 0.7)]
+
+
+def thumb_smudge(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
+    streaks = 1 + 0.25 * np.sin((x + y) * 14 + clouds(rng, x.shape, 10))
+    return [Layer(0.55 * streaks * np.exp(-2.2 * (x * x + y * y) ** 2), np.full(3, 70), True)]
+
+
+def glitter(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
+    glue, sparks = within(np.hypot(x, y), 0.65), rng.random(x.shape)
+    white = np.full(3, 255)
+    return [Layer(glue * (sparks < 0.45), colour, True), Layer(glue * (sparks > 0.85), white, True)]
+
+
+def paw_stamp(rng: Rng, x: Floats, y: Floats, colour: Floats) -> list[Layer]:
+    pads = [(0, 0.3, 0.36), (0.55, -0.15, 0.16), (0.2, -0.5, 0.16)]
+    ink = sum(within(np.hypot(np.abs(x) - a, y - b), size) for a, b, size in pads)
+    return [Layer(np.minimum(ink, 1) * rng.uniform(0.4, 0.8), colour * 0.8)]
 
 
 WAYS: list[Way] = [fingerprint, punched_hole, sticker, striped_tape, initial, brackets,
-                   watercolour, bean, underline, tally]  # fmt: skip
+                   watercolour, bean, staple, turn_number, corner_flag, thumb_smudge, glitter,
+                   paw_stamp]  # fmt: skip
 
 
 def draw(rng: Rng, page: Page, box: Box, way: Way, colour: Floats) -> None:
