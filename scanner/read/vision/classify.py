@@ -20,6 +20,11 @@ PALE_COVER = 0.1  # the chance of a cover from which it is worth checking for a 
 WHITE, BLACK_AND_WHITE = 240, 0.8  # the share that is white or black: deskewing greys the edges
 LIKELY = 0.5
 MOST_SECOND_LOOKS, SURE_LOOK, COMPANY = 6, 0.99, 8
+# The doubt about a sheet's marks, summed over its cells, for which it gets two more looks. With
+# less there is no need, and with more no hope.
+WORTH_MORE_LOOKS = (0.04, 8)
+# Each further look's zoom and shift, as shares of the first look's window.
+MARK_LOOKS, NUMBER_LOOKS = ((0.94, 0.02), (0.94, -0.02)), ((0.88, 0.03), (1.12, -0.03))
 
 # Everything that the number model may read. Each text's beginnings are texts too.
 TEXTS = ("", v.ILLEGIBLE, v.COVERED, "-", *map(str, range(-20, 1000)))
@@ -48,8 +53,13 @@ def read_marks(
     """Each box's reading, and the chance that something else is printed in each of the margins."""
     if not boxes:
         return {}, np.zeros(0)
-    crops = crop(flat, [*map(v.around_mark, boxes.values()), *margins], v.MARK_CROP)
+    windows = [*map(v.around_mark, boxes.values()), *margins]
+    crops = crop(flat, windows, v.MARK_CROP)
     logits = runtime.run("marks", crops[None])[0]
+    doubt = (1 - runtime.softmax(logits[: len(boxes), : len(v.Mark)]).max(axis=1)).sum()
+    if WORTH_MORE_LOOKS[0] < doubt < WORTH_MORE_LOOKS[1]:
+        again = np.stack([crop(flat, _nudged(windows, *each), v.MARK_CROP) for each in MARK_LOOKS])
+        logits = (logits + runtime.run("marks", again).sum(axis=0)) / 3
     mark, printed, decor = np.split(logits, [len(v.Mark), -len(v.Decor)], axis=1)
     mark, printed, decor = map(runtime.softmax, (mark, printed, decor))
     if mark[: len(boxes), v.Mark.HIDDEN].max() > PALE_COVER and _is_black_and_white(flat):
@@ -68,6 +78,11 @@ def read_marks(
     unlike = standing_out(flat, boxes, numerals, printed=True)
     readings = map(MarkReading, mark, printed, decor, colours, (unlike.get(n, 0) for n in boxes))
     return dict(zip(boxes, readings, strict=False)), decor[len(boxes) :, v.Decor.EXTRA]
+
+
+def _nudged(windows: Sequence[Box], zoom: float, shift: float) -> list[Box]:
+    """Returns the windows for another look, whose pixels catch a thin stroke differently."""
+    return [Box(x + shift * w, y + shift * h, zoom * w, zoom * h) for x, y, w, h in windows]
 
 
 def _is_black_and_white(flat: Image) -> bool:
@@ -104,9 +119,7 @@ def _read_texts(
     sureness = runtime.softmax(logits).max(axis=1)
     if unsure := [i for i in np.argsort(sureness)[:MOST_SECOND_LOOKS] if sureness[i] < SURE_LOOK]:
         zoomed = [
-            Box(x, y, width * zoom, height * zoom)
-            for zoom in (0.88, 1.12)
-            for x, y, width, height in (windows[i] for i in unsure)
+            box for each in NUMBER_LOOKS for box in _nudged([windows[i] for i in unsure], *each)
         ]
         # The clearest writing comes along, to show the model this hand and pen.
         clearest = [windows[i] for i in np.argsort(logits[:, 0])[:COMPANY] if i not in unsure]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from math import log
 
@@ -76,6 +77,7 @@ def is_strange(marks: Mapping[str, MarkReading]) -> bool:
     return sum(each.decor[Decor.EXTRA] > CLEAR for each in marks.values()) > STRANGE
 
 
+@cache
 def _framed_pads() -> list[Framing]:
     bonus_a = [
         _CLASSIC.cells[row][number] for row, numbers in _BONUS_A.items() for number in numbers
