@@ -180,3 +180,11 @@ def test_one_cell_that_stands_out_is_asked_about_only_on_an_oddly_marked_sheet()
     unlike = {"red:2": 1.2}
     assert read(QWIXX_73, unlike=unlike).status == "ok"
     assert questions(read(QWIXX_73, marked_with(Mark.OTHER), unlike=unlike)) == {("red:2",)}
+
+
+@pytest.mark.parametrize(("places", "found"), [((1, 3, 4), []), ((3,), ["lines"])])
+def test_among_odd_marks_a_line_is_a_skip_only_if_every_skipped_number_has_one(places, found):
+    marks = QwixxSheet({"red": [3, 6], "green": [12, 11]})
+    seen = {name: {Mark.OTHER: 1.0} for name, value in marks.cells().items() if value}
+    seen |= {f"red:{place}": {Mark.STRUCK: 1.0} for place in places}
+    assert codes(read(marks, seen).findings) == found

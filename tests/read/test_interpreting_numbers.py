@@ -99,3 +99,20 @@ def test_a_number_that_nobody_writes_is_a_question_and_no_breach(misread):
 def test_a_hooked_one_is_read_as_a_one_if_the_model_thinks_of_it():
     sheet = read(QWINTO_43, {"yellow:6": {"41": 0.7, "11": 0.3}})
     assert (sheet.marks, sheet.status) == (QWINTO_43, "ok")
+
+
+def test_a_bonus_that_is_misread_as_another_is_no_miscount():
+    sums = {"bonus-1": {"12": 0.9, "10": 0.1}, "bonus-2": {"12": 1.0}}
+    assert read(QWINTO_43, sums=sums).status == "ok"
+    twice = dict.fromkeys(sums, {"12": 1.0})
+    assert codes(read(QWINTO_43, sums=twice).findings) == ["miscounted"]
+
+
+def test_a_barred_seven_is_not_doubted_for_a_faint_likeness_to_a_dash():
+    assert read(QWINTO_43, {"yellow:3": {"7": 0.96, "-": 0.04}}).status == "ok"
+    assert read(QWINTO_43, {"yellow:3": {"7": 0.6, "-": 0.4}}).status == "review"
+
+
+def test_a_rival_that_would_only_make_a_breach_is_no_question():
+    sheet = read(QWINTO_43, {"purple:5": {"7": 0.02, "6": 0.98}})
+    assert (sheet.marks, sheet.status) == (QWINTO_43, "ok")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -38,6 +39,7 @@ _RARER = np.array([{Mark.SCRIBBLED: 0.5, Mark.OTHER: 0.4}.get(mark, 1) for mark 
 _RARER_TEXTS = {ILLEGIBLE: 0.15, COVERED: 0.5}
 WRITABLE = range(1, 21)  # a player may add up three dice to 19 or 20, but never to 41
 UNWRITABLE = 0.02  # scales the odds of any other number, which is then taken for illegible
+NO_NUMBER = 0.25  # scales the odds of nothing, or of a dash, where a number is likelier
 HOOKED_ONE = 0.5  # the share of its chance that goes to the same number with a 1 in front
 # What covers a cell reaches into the next ones, and hides a stroke or looks like one.
 BESIDE = 1.15  # pitches along a row, within which a cell is always asked about
@@ -79,7 +81,7 @@ def unrecognised(sighting: Sighting, habits: Sequence[Habit]) -> list[str]:
     """
     if sighting.layout.mixed_colours:  # whose cells differ along a row as printed
         return []
-    marks = {name: reading.mark.argmax() for name, reading in sighting.marks.items()}
+    marks = {name: int(reading.mark.argmax()) for name, reading in sighting.marks.items()}
     limit = UNLIKE_AMONG_CROSSES if [*marks.values()].count(Mark.CROSS) > HABIT else 1
     cells = [n for n, each in sighting.marks.items() if each.unlike > limit and not marks[n]]
     return cells if len(cells) >= HABIT or any(habit.counts for habit in habits) else []
@@ -112,7 +114,8 @@ def _less_print(reading: MarkReading, share: float) -> Floats:
 
 def _number(texts: Texts) -> Evidence:
     messy = texts.get(ILLEGIBLE, 0) > MESSY
-    texts = {text: chance * _rarity(text) for text, chance in texts.items()}
+    blank = NO_NUMBER if max(texts, key=texts.__getitem__).isdigit() else 1
+    texts = {t: c * (blank if t in ("", "-") else _rarity(t)) for t, c in texts.items()}
     total = sum(texts.values())
     chances: Chances = dict.fromkeys([None, *DICE_SUMS], 0.0)
     for text, chance in texts.items():
@@ -136,6 +139,7 @@ def _number(texts: Texts) -> Evidence:
     return Evidence(chances, "covered" if cover > unread / 3 else "illegible", cover)
 
 
+@cache
 def _rarity(text: str) -> float:
     if text.isdigit() and int(text) not in WRITABLE:
         return UNWRITABLE

@@ -44,9 +44,10 @@ def habits_of(layout: Layout, marks: Mapping[str, Mark]) -> list[Habit]:
             habits.append(Habit(mark, cells(mark), odd > 2 * crosses, code))
     # Lines beside crosses mean "skipped". With next to nothing beside them, they may be crosses.
     others = crosses + sum(len(habit.cells) for habit in habits if habit.counts)
+    rows = _rows(layout, marks)
     if in_rows[Mark.STRUCK] > 2 * OUTNUMBER * others:
         habits.append(Habit(Mark.STRUCK, cells(Mark.STRUCK), True, "lines"))
-    elif _stray_lines(layout, marks) >= HABIT:
+    elif _stray_lines(rows) >= HABIT or (odd >= HABIT and any(map(_half_struck, rows))):
         habits.append(
             Habit(Mark.STRUCK, cells(Mark.STRUCK), in_rows[Mark.STRUCK] > others, "lines")
         )
@@ -69,16 +70,25 @@ def _open_locks(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:
     return [lock for lock, closers in locks if all(marks[cell] is Mark.EMPTY for cell in closers)]
 
 
-def _stray_lines(layout: Layout, marks: Mapping[str, Mark]) -> int:
-    """Counts the lines that neither skip to a later mark nor run on to the end of a closed row."""
-    strays = 0
+def _rows(layout: Layout, marks: Mapping[str, Mark]) -> list[list[Mark]]:
     numbers = [cell for cell in layout.cells if cell.kind is Kind.NUMBER]
-    for _, cells in groupby(numbers, lambda cell: cell.row):
-        row = [marks[cell.name] for cell in cells]
-        tail = list(takewhile(lambda mark: mark in (Mark.EMPTY, Mark.STRUCK), reversed(row)))
-        if Mark.STRUCK not in tail[:2]:
-            strays += tail.count(Mark.STRUCK)
-    return strays
+    return [[marks[c.name] for c in row] for _, row in groupby(numbers, lambda cell: cell.row)]
+
+
+def _tail(row: list[Mark]) -> list[Mark]:
+    """Returns the cells after a row's last mark, from the right."""
+    return list(takewhile(lambda mark: mark in (Mark.EMPTY, Mark.STRUCK), reversed(row)))
+
+
+def _stray_lines(rows: list[list[Mark]]) -> int:
+    """Counts the lines that neither skip to a later mark nor run on to the end of a closed row."""
+    return sum(tail.count(Mark.STRUCK) for tail in map(_tail, rows) if Mark.STRUCK not in tail[:2])
+
+
+def _half_struck(row: list[Mark]) -> bool:
+    """Whether lines skip only some of what was skipped. An odd mark can look like a line."""
+    played = row[: len(row) - len(_tail(row))]
+    return Mark.STRUCK in played and Mark.EMPTY in played
 
 
 def _blacked_out(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:

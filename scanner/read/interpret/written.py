@@ -1,9 +1,11 @@
 """The handwritten score line, as evidence for the marks and as numbers to report."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from scanner.read.vision.classify import Texts
 from scanner.read.vision.vocabulary import COVERED, ILLEGIBLE
+from scanner.rules.qwinto import BONUSES
 from scanner.rules.score_line import fair_entries
 from scanner.rules.sheet import Sheet
 
@@ -30,14 +32,20 @@ def legible_sums(sheet: Sheet, line: Mapping[str, Texts]) -> dict[str, int]:
     """What the boxes say by their own ink. The marks can silence a box, but never reword it."""
     written: dict[str, int] = {}
     all_fair = fair_entries(sheet)
-    for box in sorted(line, key=lambda box: box != "total"):
+    # Bonuses come in any order, so each belongs to the clearest box that shows it.
+    unclaimed = Counter(points for box, points in sheet.sums.items() if box in BONUSES)
+    for box in sorted(line, key=lambda box: (box != "total", -max(line[box].values()))):
         texts = line[box]
         best = max(texts, key=lambda text: texts[text])
         if best in ("", ILLEGIBLE, COVERED, "-") or texts[best] < LEGIBLE:
             continue
-        fair = max(texts.get(str(n), 0) for n in all_fair[box])
+        right = all_fair[box]
+        if box in BONUSES:
+            right = {0, *unclaimed.elements()}
+            unclaimed[int(best)] -= 1
+        fair = max(texts.get(str(n), 0) for n in right)
         row = "row under a right total" if written.get("total") == sheet.total else "row"
         doubtful = fair >= BENEFIT_OF_DOUBT.get(box, BENEFIT_OF_DOUBT[row])
-        if int(best) in all_fair[box] or (texts[best] >= CLEARLY_LEGIBLE and not doubtful):
+        if int(best) in right or (texts[best] >= CLEARLY_LEGIBLE and not doubtful):
             written[box] = int(best)
     return {box: written[box] for box in all_fair if box in written}
