@@ -39,15 +39,16 @@ def differences(one: Looks, other: Looks) -> int:
     mismatch = 1 - (_pictures(one, shared) * _pictures(other, shared)).sum(axis=1)
     usual = np.sort(mismatch)[len(shared) // 3]
     emptiness = np.array([[each[cell].get(None, 0) for cell in shared] for each in (mine, theirs)])
-    misread &= (mismatch > OTHER_INK[0] + OTHER_INK[1] * usual) | (np.ptp(emptiness, 0) > PLAIN)
+    plain = np.ptp(emptiness, axis=0) > PLAIN
+    misread &= plain | (mismatch > OTHER_INK[0] + OTHER_INK[1] * usual)
     if misread.sum() > MOST_MISREADS:
         return int(misread.sum())
     focus = np.array([[each.views[cell][0].focus for cell in shared] for each in (one, other)])
     comparable = (focus.min(axis=0) >= COMPARABLE * focus.max(axis=0)) & aloof
     if _other_strokes(mismatch[comparable & ~empty], mismatch[comparable & empty]):
         return int((~empty).sum())
-    disputed = (shared[index] for index in np.flatnonzero(misread & comparable))
-    return sum(contradict(mine[cell], theirs[cell]) for cell in disputed)
+    disputed = np.flatnonzero(misread & comparable)
+    return sum(bool(plain[i]) or contradict(mine[shared[i]], theirs[shared[i]]) for i in disputed)
 
 
 def _alike(one: CellLook, other: CellLook) -> bool:
