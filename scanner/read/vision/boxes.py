@@ -3,7 +3,7 @@
 Distances are in pitches, and heat runs from 0 to 1.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -45,7 +45,6 @@ class Boxes:
     penalties: dict[str, Box]  # all four, or none
     penalties_sure: bool
     sums: dict[str, Box]  # the score line, as far as it was found
-    penalty_heat: dict[str, float] = field(default_factory=dict)  # that of each one's peak
 
     @property
     def all(self) -> dict[str, Box]:
@@ -70,11 +69,11 @@ class Survey:
 
     def boxes(self) -> Boxes:
         """Finds the penalty boxes and the score line, to go with the cells."""
-        penalties, heat = self._penalties(self._maps)
+        penalties = self._penalties(self._maps)
         if not penalties.sure and self.found.mean() > MOSTLY:
             again = self._penalties(HeatMaps(resized(self.flat, CLOSER), zoom=1 / CLOSER))
-            penalties, heat = again if again[0].sure else (penalties, heat)
-        return Boxes(self.cells, self.kinds, self.strays, *penalties, self.sums(self.layout), heat)
+            penalties = again if again.sure else penalties
+        return Boxes(self.cells, self.kinds, self.strays, *penalties, self.sums(self.layout))
 
     def sums(self, layout: Layout) -> dict[str, Box]:
         """Finds the score line, which is longer in some variants."""
@@ -96,14 +95,9 @@ class Survey:
         ]
         return np.asarray(corner + np.multiply(ends, PITCH))
 
-    def _penalties(self, maps: HeatMaps) -> tuple[Penalties, dict[str, float]]:
-        """Returns the penalty boxes, and the heat of the peak that is nearest to each."""
+    def _penalties(self, maps: HeatMaps) -> Penalties:
         peaks = self._outside_grid(maps, Kind.PENALTY, PENALTY_HEAT)
-        penalties = find_penalties(peaks, self.expected.max(axis=0))
-        return penalties, {
-            name: float(peaks.strength[np.hypot(*(peaks.points - box[:2]).T).argmin()])
-            for name, box in penalties.boxes.items()
-        }
+        return find_penalties(peaks, self.expected.max(axis=0))
 
     def _outside_grid(self, maps: HeatMaps, kind: Kind, least: float) -> Peaks:
         peaks = maps.peaks(slice(kind, kind + 1), least)

@@ -62,7 +62,7 @@ def read_marks(
         logits = (logits + runtime.run("marks", again).sum(axis=0)) / 3
     mark, printed, decor = np.split(logits, [len(v.Mark), -len(v.Decor)], axis=1)
     mark, printed, decor = map(runtime.softmax, (mark, printed, decor))
-    if mark[: len(boxes), v.Mark.HIDDEN].max() > PALE_COVER and _is_black_and_white(flat):
+    if mark[: len(boxes), v.Mark.HIDDEN].max() > PALE_COVER and is_black_and_white(flat):
         # A copier drops the yellow row altogether. Bare paper there is an empty cell, not a cover.
         bare = crops[:, 8:-8, 8:-8].min(axis=(1, 2, 3)) >= WHITE
         mark[bare] = np.eye(len(v.Mark))[v.Mark.EMPTY]
@@ -85,7 +85,7 @@ def _nudged(windows: Sequence[Box], zoom: float, shift: float) -> list[Box]:
     return [Box(x + shift * w, y + shift * h, zoom * w, zoom * h) for x, y, w, h in windows]
 
 
-def _is_black_and_white(flat: Image) -> bool:
+def is_black_and_white(flat: Image) -> bool:
     pixels = flat[::4, ::4].reshape(-1, 3)
     pixels = pixels[(pixels != OUTSIDE).any(axis=1)]
     extreme = (pixels.min(axis=1) >= WHITE) | (pixels.max(axis=1) <= 255 - WHITE)

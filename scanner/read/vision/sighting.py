@@ -80,7 +80,7 @@ def examine(image: Image, fit: Fit, zoom: float) -> Sighting:
         around = _own_margins(survey) if crossed_in else []
         marks, margins = read_marks(flat, crossed_in | boxes.penalties, around)
         layout, verdict = verify(layout, boxes, marks, margins, cut)
-        if penalties_are_unseen(boxes, marks):
+        if penalties_are_unseen(flat, boxes, marks):
             boxes = replace(boxes, penalties_sure=False)
         if layout.sums != fit.layout.sums:
             boxes = replace(boxes, sums=survey.sums(layout))
