@@ -1,7 +1,7 @@
 """Reads the contents of boxes with the mark model and the number model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,8 @@ MOST_SECOND_LOOKS, SURE_LOOK, COMPANY = 6, 0.99, 8
 WORTH_MORE_LOOKS = (0.04, 8)
 # Each further look's zoom and shift, as shares of the first look's window.
 MARK_LOOKS, NUMBER_LOOKS = ((0.94, 0.02), (0.94, -0.02)), ((0.88, 0.03), (1.12, -0.03))
+SURE_BOX = 0.997  # the chance from which a penalty box needs no second opinion
+MOST_SWAY = 20  # how far that opinion may raise the odds of a mark: "-5" may also be printed there
 
 # Everything that the number model may read. Each text's beginnings are texts too.
 TEXTS = ("", v.ILLEGIBLE, v.COVERED, "-", *map(str, range(-20, 1000)))
@@ -90,6 +92,26 @@ def is_black_and_white(flat: Image) -> bool:
     pixels = pixels[(pixels != OUTSIDE).any(axis=1)]
     extreme = (pixels.min(axis=1) >= WHITE) | (pixels.max(axis=1) <= 255 - WHITE)
     return bool(extreme.mean() > BLACK_AND_WHITE and np.ptp(pixels, axis=1).max() == 0)
+
+
+def recheck_penalties(
+    flat: Image, marks: Mapping[str, MarkReading], boxes: Mapping[str, Box], cells: Sequence[Box]
+) -> dict[str, MarkReading]:
+    """Returns the penalty boxes' readings, less empty where the number model sees ink in them.
+
+    On Qwinto only that model sees the player's pen, in `cells`, and can tell it from a ghost.
+    """
+    empty = [marks[name].mark[v.Mark.EMPTY] for name in boxes]
+    if not cells or not any(1 - SURE_BOX < chance < SURE_BOX for chance in empty):
+        return {}
+    windows = [v.around_number(box, v.NUMBER_CROP) for box in (*boxes.values(), *cells[::2])]
+    columns = runtime.softmax(runtime.run("numbers", crop(flat, windows, v.NUMBER_CROP)[None])[0])
+    readings = {}
+    for name, blank in zip(boxes, columns[..., 0].prod(axis=1).tolist(), strict=False):
+        mark = marks[name].mark.copy()
+        mark[v.Mark.EMPTY] /= np.clip(np.sqrt((1 - blank) / (blank + 1e-9)), 1, MOST_SWAY)
+        readings[name] = replace(marks[name], mark=mark / mark.sum())
+    return readings
 
 
 def read_numbers(flat: Image, boxes: Mapping[str, Box]) -> dict[str, Texts]:

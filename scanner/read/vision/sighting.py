@@ -11,7 +11,7 @@ from scanner.geometry.layouts import WRITTEN_IN, Layout
 from scanner.geometry.photo import Box
 
 from .boxes import Boxes, Survey
-from .classify import MarkReading, Texts, read_marks, read_numbers
+from .classify import MarkReading, Texts, read_marks, read_numbers, recheck_penalties
 from .curl import Warp, flattened, refitted
 from .deskew import PITCH, TO_FLAT, deskew
 from .lattice import Fit
@@ -85,6 +85,7 @@ def examine(image: Image, fit: Fit, zoom: float) -> Sighting:
         if layout.sums != fit.layout.sums:
             boxes = replace(boxes, sums=survey.sums(layout))
         if verdict.readable:
+            marks |= recheck_penalties(flat, marks, boxes.penalties, [*written_in.values()])
             numbers = read_numbers(flat, written_in | boxes.sums)
             numbers |= {name: {COVERED: 1.0} for name in unseen_cells(boxes, numbers)}
 
