@@ -36,7 +36,7 @@ export function questionCard(draft, picture, { title, retake, onopen } = {}) {
   const left = tn("{count} question", "{count} questions", questions.length);
   const heading = [title, left].filter(Boolean).join(" · ");
   const aboutNumbers = cellsNamed(draft.sheet, cellsAtIssue(doubt)).some(isWritten);
-  const letters = [..."abcdefg"];
+  const letters = [..."fhimpqu"]; // which neither the page nor the review uses
   const answers = choices(draft, picture, doubt).map(([label, action], i) => {
     if (/^\d+$/.test(label)) return button(label, action, { "data-number": label });
     return button(label, action, { "aria-keyshortcuts": aboutNumbers ? letters.shift() : i + 1 });
