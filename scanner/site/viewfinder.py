@@ -34,7 +34,7 @@ class Sweep:
         """Returns a `Seen` of sweep.js."""
         self._follower.see(photo, at)
         sheets, glimpses = self._so_far()
-        totals = [sheet.reading.total if sheet.sure else None for sheet in sheets]
+        totals = [sheet.reading.total if _is_final(sheet, at) else None for sheet in sheets]
         done = self._has_everyone(sheets) and not glimpses
         done = done and all(sheet.sure or is_exhausted(sheet, at) for sheet in sheets)
         # The page stores each change, in case the phone ends it or this worker.
@@ -93,6 +93,11 @@ def scans(name: str) -> Json | None:
 
 def end(name: str) -> None:
     _sweeps.pop(name, None)
+
+
+def _is_final(sheet: FollowedSheet, at: float) -> bool:
+    """Whether its total can be shown. One clear look will do, once no more are coming."""
+    return sheet.sure or (sheet.legible and not sheet.confirmed and is_exhausted(sheet, at))
 
 
 def _outline(track: Track) -> Json:
