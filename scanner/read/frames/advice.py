@@ -11,7 +11,7 @@ from .tracks import WHOLE, Track
 
 SMALL_PITCH = 36  # pixels: an unsettled sheet with less is worth a closer look
 # What so many looks have not settled, or has been out of view for so many seconds, is a question.
-ENOUGH_LOOKS, LEFT_BEHIND = 12, 1.5
+ENOUGH_LOOKS, LEFT_BEHIND = 10, 1.5
 
 
 def advice(

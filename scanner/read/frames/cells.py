@@ -1,5 +1,6 @@
 """One frame's view of each cell: what the models read there, and how well the frame showed it."""
 
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import dist
@@ -36,7 +37,7 @@ class CellLook:
     aloof: bool  # far from any cover or glare, whose edges can hide a stroke unnoticed
     detail: float  # the strength of its edges, which blur and glare both weaken
     focus: float  # the same for a usual cell of that frame
-    centre: Floats  # in the flat
+    centre: tuple[float, float]  # in the flat
     patch: Floats  # (PATCH, PATCH): how dark each pixel is, beside the cell's white
 
     @property
@@ -88,7 +89,7 @@ def views_of(sighting: Sighting) -> dict[str, CellLook]:
             all(dist(boxes[name][:2], cover) > ALOOF for cover in covers),
             float(detail),
             focus,
-            np.array(boxes[name][:2]),
+            (float(boxes[name].x), float(boxes[name].y)),
             patch.astype(np.float16),
         )
         for name, detail, patch in zip(boxes, details, patches, strict=True)
@@ -101,15 +102,13 @@ def clarities(views: Sequence[CellLook]) -> list[float]:
     # Something in the way can add edges too, so no view may have far more than all the others.
     edges = sorted(view.detail / (view.focus + 1e-6) for view in rivals)
     most = edges[-2 if len(edges) > 2 else -1]
-    strays = np.linalg.norm([view.centre for view in views] - _usual_centre(rivals), axis=1)
+    usual = [statistics.median(axis) for axis in zip(*(v.centre for v in rivals), strict=True)]
     return [
-        view.clarity * min(1, most * view.focus / (view.detail + 1e-6)) * (stray < ELSEWHERE or 0.5)
-        for view, stray in zip(views, strays.tolist(), strict=True)
+        view.clarity
+        * min(1, most * view.focus / (view.detail + 1e-6))
+        * (1 if dist(view.centre, usual) < ELSEWHERE else 0.5)
+        for view in views
     ]
-
-
-def _usual_centre(views: Sequence[CellLook]) -> Floats:
-    return median(np.array([view.centre for view in views]))
 
 
 def with_covers(sighting: Sighting, covered: set[str]) -> Sighting:
@@ -131,7 +130,8 @@ def with_covers(sighting: Sighting, covered: set[str]) -> Sighting:
 def _under_glare(names: list[str], greys: Floats, details: Floats) -> set[str]:
     """The models can take a burnt-out cell for an empty one, which would still show its print."""
     rows = np.array([name.partition(":")[0] if ":" in name else "" for name in names])
-    usual = np.array([median(details[rows == row]) for row in rows])
+    by_row = {row: median(details[rows == row]) for row in set(rows)}
+    usual = np.array([by_row[row] for row in rows])
     white = median(greys.max(axis=(1, 2)))
     middles = greys[:, PATCH // 3 : -PATCH // 3, PATCH // 3 : -PATCH // 3].mean(axis=(1, 2))
     washed = (middles > max(BRIGHT, white - 5)) & (details < WASHED_OUT * usual)

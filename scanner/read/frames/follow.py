@@ -21,7 +21,8 @@ from .motion import Odometer
 from .sheets import NEAR, FollowedSheet, Spot, with_visit
 from .tracks import Track
 
-QUICK, STEADY = 0.06, 0.12  # seconds between frames: while anything moves or is new, and otherwise
+# Seconds between frames: while anything moves or is new, until all is settled, and after that.
+QUICK, STEADY, CALM = 0.06, 0.12, 0.25
 MOVING = 0.15  # picture widths a second
 USUAL_SIDE, CLOSER_SIDE = 288, 600  # of search pictures, as that of a square of the same area
 EASY_PITCH = 15  # pixels in the search picture
@@ -42,20 +43,23 @@ class Follower:
 
     def wants(self, at: float) -> bool:
         """Whether a frame from that second is worth decoding."""
-        busy = self._moving or any(track.unsteady for track in self.tracks)
-        return not 0 < at - self._last < (QUICK if busy else STEADY)
+        unsettled = [track for track in self.tracks if not track.settled]
+        busy = self._moving or any(track.unsteady for track in unsettled)
+        pause = QUICK if busy else STEADY if unsettled or not self.tracks else CALM
+        return not 0 < at - self._last < pause
 
     def see(self, photo: Photo, at: float) -> None:
         image = photo.at_least(1)
         small = resized(image, self._zoom(photo, at) * photo.width / image.shape[1])
-        self._odometer.advance(small, photo.width, at - self._last)
-        self._last = at
+        seconds, self._last = at - self._last, at
+        self._odometer.advance(small, photo.width, seconds)
         peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, CELL_HEAT)
-        self._match([glance_at(photo, grid) for grid in islice(fit_grids(peaks), MOST_GRIDS)])
+        grids = islice(fit_grids(peaks), MOST_GRIDS)
+        self._match([glance_at(photo, grid) for grid in grids], seconds)
         read = self._read(photo, at)
         for track, sighting in read.items():
             self._add(track, sighting, at)
-        if any(track.still and track.visit and track.visit.looks.count == 2 for track in read):
+        if any(track.has_come_to_rest for track in read):
             self._note_pieces(photo, peaks, read, at)
 
     def so_far(self) -> tuple[list[FollowedSheet], list[Glimpse]]:
@@ -80,7 +84,7 @@ class Follower:
             self._looked_closer, zoom = at, 1
         return min(zoom, CLOSER_SIDE / side, 1)
 
-    def _match(self, glances: list[Glance]) -> None:
+    def _match(self, glances: list[Glance], seconds: float) -> None:
         """Gives each grid the track that lies in its spot, and ends the tracks that get none."""
         spots: dict[Glance, Spot] = {}
         for glance in glances:
@@ -92,7 +96,7 @@ class Follower:
         for glance, track in sorted(pairs, key=lambda pair: spots[pair[0]].apart(pair[1].spot)):
             if glance in spots and track in waiting and spots[glance].apart(track.spot) < NEAR:
                 waiting.remove(track)
-                track.move(glance, spots.pop(glance))
+                track.move(glance, spots.pop(glance), seconds)
                 self.tracks.append(track)
         self.tracks += [Track(each, spot, next(self._numbers)) for each, spot in spots.items()]
         for track in waiting:
@@ -132,7 +136,7 @@ class Follower:
             if not self._live:
                 self._sheets[index] = self._sheets[index].stored()
             self._forget_old_scraps()
-        track.visit = track.sheet = None
+        track.visit, track.sheet, track.surveyed = None, None, False
 
     def _forget_old_scraps(self) -> None:
         """Keeps only a glimpse of old, poor readings, so that memory does not grow with time."""
@@ -149,6 +153,8 @@ class Follower:
             peaks = peaks[~track.glance.fit.contains(peaks.points)] if track.visit else peaks
         beside = {number for track in self.tracks if track.visit for number in track.visit.visits}
         length = max(track.glance.length for track in read)
+        for track in read:
+            track.surveyed = True
         for piece in find_pieces(photo, peaks, list(read.values()), []):
             spot = Spot(piece.corners.mean(axis=0) - self._odometer.origin, length)
             self._glimpses.append(Glimpse(piece.verdict, piece.corners, at, spot, beside=beside))

@@ -122,7 +122,7 @@ class Looks:
 def _fused_reading(views: Sequence[CellLook]) -> MarkReading | Texts:
     if isinstance(views[0].reading, dict):
         return blend([cast(Texts, view.reading) for view in views], clarities(views))
-    weighted = list(zip(shares(clarities(views)), views, strict=True))
+    weighted = [pair for pair in zip(shares(clarities(views)), views, strict=True) if pair[0]]
 
     def mean(field: str) -> Any:
         return sum(share * getattr(view.reading, field) for share, view in weighted)

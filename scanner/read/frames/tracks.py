@@ -10,13 +10,15 @@ from .glimpses import Glimpse
 from .sheets import FollowedSheet, Spot
 
 SHARP = 0.25  # a moving grid with less is not read
-STILL = 0.25  # pitches from one frame to the next
+STILL = 2  # pitches a second
+STILL_SECONDS = 0.12, 0.4  # the least and the most time between frames that this is reckoned over
 SOME, MOST, WHOLE = 0.35, 0.7, 0.99  # of its cells in the frame: to be a sheet, and to be read
 CREDIBLE = 0.5  # the support from which a grid that is never sharp may be a sheet
 UNCHANGED = 0.93  # the resemblance to its last reading
-EAGER_LOOKS = 6
+EAGER_LOOKS = 4
 # Seconds between looks at a grid that has not changed: new, long unsettled, and settled.
-EAGER, PATIENT, RECHECK = 0.12, 0.35, 0.6
+EAGER, PATIENT, RECHECK = 0.12, 0.38, 0.7
+OBSTRUCTED = 0.25  # the same while glare or a finger is in the way, which takes time to move on
 INSISTENT = 0.7  # seconds for which a sheet lies still, and cannot be read
 MOST_TRIES = 3  # fits to one grid: its mirror image, and the other way up, fit as well
 TOUCHING = 0.75  # of a grid's diagonal
@@ -26,6 +28,7 @@ class Track:
     def __init__(self, glance: Glance, spot: Spot, number: int) -> None:
         self.glance, self.spot, self.number = glance, spot, number
         self.still = False
+        self.surveyed = False  # whether pieces of other sheets have been sought round it
         self.visit: FollowedSheet | None = None  # the present run of looks, which all agree
         self.sheet: FollowedSheet | None = None  # the same, with the sheet's earlier looks
         self.verdict: Verdict | None = None  # of the last examination
@@ -35,9 +38,9 @@ class Track:
         self._refuted = self._read = self._well_fitted = False
         self._frames = 1
 
-    def move(self, glance: Glance, spot: Spot) -> None:
+    def move(self, glance: Glance, spot: Spot, seconds: float) -> None:
         shift = np.linalg.norm(glance.centre - self.glance.centre)
-        self.still = bool(shift < STILL * glance.fit.pitch)
+        self.still = bool(shift < STILL * np.clip(seconds, *STILL_SECONDS) * glance.fit.pitch)
         self.glance, self.spot = glance, spot
         self._frames += 1
 
@@ -48,6 +51,11 @@ class Track:
     @property
     def unsteady(self) -> bool:
         return not self.still or bool(self.visit and not self.visit.confirmed)
+
+    @property
+    def has_come_to_rest(self) -> bool:
+        """Whether it is time to seek pieces of other sheets round it."""
+        return bool(self.still and self.visit and self.visit.confirmed and not self.surveyed)
 
     @property
     def is_sheet(self) -> bool:
@@ -87,6 +95,8 @@ class Track:
             return at - then >= RECHECK
         if self.visit and not self.visit.confirmed:
             return True
+        if self.sheet and self.still and self.sheet.looks.obstacles:
+            return at - then >= OBSTRUCTED
         if self.glance.resemblance(before) < UNCHANGED:
             return at - then >= EAGER or not self.visit
         looks = self.visit.looks.count if self.visit else EAGER_LOOKS
