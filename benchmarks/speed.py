@@ -54,7 +54,7 @@ Timer = Callable[[Path], float]
 @contextmanager
 def warm_timer(python: Path) -> Iterator[Timer]:
     """Gives a function that times a scan in one running process of that installation."""
-    command, pipe = [python, "-P", "-c", TIMER], subprocess.PIPE
+    command, pipe = [str(python), "-P", "-c", TIMER], subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=ONE_THREAD) as process:
 
         def seconds(path: Path) -> float:
@@ -70,7 +70,7 @@ def cold_seconds(python: Path, bytecode: str, path: Path) -> float:
 
     The first run leaves compiled modules in the folder `bytecode`, as an install would.
     """
-    command = [python, "-P", "-m", "scanner", "score", path]
+    command = [str(python), "-P", "-m", "scanner", "score", str(path)]
     compiled = os.environ | {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, check=True, capture_output=True, env=compiled)
