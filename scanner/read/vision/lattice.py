@@ -42,6 +42,7 @@ _LIKENESS = np.array(
     ]
 )
 _FACINGS, FIRST_MIRRORED = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1)]), 2
+_FACING_WORTH = np.array([1, 1, MIRROR_WORTH, MIRROR_WORTH])
 
 
 @dataclass(frozen=True)
@@ -180,8 +181,7 @@ def _shifts(layout: Layout, template: Floats, facings: Floats, heat: Floats) -> 
     starts = facings @ (1, across) + np.arange(len(facings))[:, None] * across * down
     worth = np.tile((heat @ template.reshape(len(spots), -1).T).ravel(), len(facings))
     votes = np.bincount((starts[..., None] + spots).ravel(), worth, len(facings) * down * across)
-    votes = votes.reshape(len(facings), down, across)
-    votes[FIRST_MIRRORED:] *= MIRROR_WORTH
+    votes = votes.reshape(len(facings), down, across) * _FACING_WORTH[:, None, None]
     scores, lefts, full = (
         votes.max(axis=2),
         votes.argmax(axis=2),
@@ -230,6 +230,7 @@ def _fitted(peaks: Peaks, placing: _Placing) -> Grid | None:
         if cell.kind in LANDMARKS
     ]
     support = len(matched) / len(layout.cells)
+    assert to_photo is not None
     return Grid(Fit(layout, to_photo), support, sum(landmarks) / len(landmarks))
 
 

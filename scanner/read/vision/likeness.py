@@ -86,7 +86,7 @@ def _differences(crops: Image, empty: Floats, printed: bool) -> Floats:
         # A shadow or a glare does not stop at the cell's edge.
         spot = np.sort(unexplained, axis=1)[:, -SPOT:].mean(axis=1)
         measures.append(spot - _quantile(_lengths(surround[channels]), share, axis=1))
-    return np.maximum(np.stack(measures, axis=1), 0)
+    return np.stack(measures, axis=1).clip(min=0)
 
 
 def _off_the_numerals(pixels: Floats, empty: Floats) -> Floats:

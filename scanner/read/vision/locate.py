@@ -30,7 +30,7 @@ class Peaks:
     def __len__(self) -> int:
         return len(self.points)
 
-    def __getitem__(self, chosen: Floats | slice) -> "Peaks":
+    def __getitem__(self, chosen: Floats | slice | list[int]) -> "Peaks":
         return Peaks(*(values[chosen] for values in vars(self).values()))
 
 
