@@ -59,8 +59,10 @@ class Follower:
         read = self._read(photo, at)
         for track, sighting in read.items():
             self._add(track, sighting, at)
-        if any(track.has_come_to_rest for track in read):
+        if resting := [track for track in read if track.has_come_to_rest]:
             self._note_pieces(photo, peaks, read, at)
+        for track in resting:
+            track.rested = True
 
     def so_far(self) -> tuple[list[FollowedSheet], list[Glimpse]]:
         """Returns the sheets in order of appearance, and those that were only glimpsed."""
@@ -136,7 +138,7 @@ class Follower:
             if not self._live:
                 self._sheets[index] = self._sheets[index].stored()
             self._forget_old_scraps()
-        track.visit, track.sheet, track.surveyed = None, None, False
+        track.visit, track.sheet, track.rested = None, None, False
 
     def _forget_old_scraps(self) -> None:
         """Keeps only a glimpse of old, poor readings, so that memory does not grow with time."""
@@ -153,8 +155,6 @@ class Follower:
             peaks = peaks[~track.glance.fit.contains(peaks.points)] if track.visit else peaks
         beside = {number for track in self.tracks if track.visit for number in track.visit.visits}
         length = max(track.glance.length for track in read)
-        for track in read:
-            track.surveyed = True
         for piece in find_pieces(photo, peaks, list(read.values()), []):
             spot = Spot(piece.corners.mean(axis=0) - self._odometer.origin, length)
             self._glimpses.append(Glimpse(piece.verdict, piece.corners, at, spot, beside=beside))

@@ -28,7 +28,7 @@ class Track:
     def __init__(self, glance: Glance, spot: Spot, number: int) -> None:
         self.glance, self.spot, self.number = glance, spot, number
         self.still = False
-        self.surveyed = False  # whether pieces of other sheets have been sought round it
+        self.rested = False  # whether it has been read lying still, since it was confirmed
         self.visit: FollowedSheet | None = None  # the present run of looks, which all agree
         self.sheet: FollowedSheet | None = None  # the same, with the sheet's earlier looks
         self.verdict: Verdict | None = None  # of the last examination
@@ -54,8 +54,8 @@ class Track:
 
     @property
     def has_come_to_rest(self) -> bool:
-        """Whether it is time to seek pieces of other sheets round it."""
-        return bool(self.still and self.visit and self.visit.confirmed and not self.surveyed)
+        """Whether this is the first frame that makes it `rested`."""
+        return bool(self.still and self.visit and self.visit.confirmed and not self.rested)
 
     @property
     def is_sheet(self) -> bool:
@@ -75,7 +75,7 @@ class Track:
 
     @property
     def settled(self) -> bool:
-        return bool(self.visit and self.visit.confirmed and self.sure)
+        return self.rested and self.sure
 
     @property
     def worth_showing(self) -> bool:
