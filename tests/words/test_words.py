@@ -44,7 +44,8 @@ def test_what_was_made_in_a_worker_is_worded_when_it_is_read():
     with speaking("de"):
         assert error.message == "Die Anfrage ist größer als 3 MB."
         assert finding.message.startswith("Vor Rot 12 sind fünf Kreuze nötig")
-        assert [tn("{count} point", "{count} points", n) for n in (1, 0)] == ["1 Punkt", "0 Punkte"]
+        points = [tn("{count} point", "{count} points", n) for n in (1, 0, -1)]
+        assert points == ["1 Punkt", "0 Punkte", "-1 Punkt"]
     assert finding.message.startswith("The red 12 needs five crosses")
 
 
