@@ -13,8 +13,9 @@ FONTS := breip bwht cabin cantarell comic-neue crosextra-carlito dancingscript d
 demo: .venv/installed
 	$(BIN)/rollscan score sample_sheets
 
+# The tests start hundreds of processes, which must not each compile the sources.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed-dev .venv/installed-train
 	$(BIN)/ruff check
@@ -35,7 +36,7 @@ samples: .venv/installed
 	$(BIN)/python -m models.generator.samples
 
 benchmarks: .venv/installed-dev
-	for each in speed curl batch server strangers night clips browser; do $(BIN)/python -m benchmarks.$$each || exit; done
+	for each in speed scenes curl batch server strangers night review memory clips browser; do $(BIN)/python -m benchmarks.$$each || exit; done
 
 fonts:
 	apt-get install -y --no-install-recommends $(addprefix fonts-,$(FONTS)) fonts-dejavu-extra

@@ -1,5 +1,7 @@
 """The `rollscan` program."""
 
+import atexit
+import gc
 import sys
 from contextlib import nullcontext
 
@@ -8,6 +10,7 @@ from .batch.processes import head_start
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # collecting garbage at the exit takes a tenth of a short run
     command, arguments = sys.argv[1:2], sys.argv[2:]
     will_scan = command == ["score"] and "--help" not in arguments
     with (

@@ -11,7 +11,6 @@ from math import ceil
 import numpy as np
 import simplejpeg
 from PIL.JpegImagePlugin import JpegImageFile
-from PIL.MpoImagePlugin import MpoImageFile
 
 from scanner.geometry.arrays import Image
 from scanner.geometry.photo import Photo
@@ -113,6 +112,8 @@ def _further_pictures(data: bytes) -> list[bytes]:
     """Returns a multi-picture file's other photos, without its previews, gain maps and depths."""
     if not any(data[start + 4 : start + 8] == b"MPF\0" for _, start, _ in _segments(data)):
         return []
+    from PIL.MpoImagePlugin import MpoImageFile  # slow to import
+
     try:
         file = MpoImageFile(io.BytesIO(data))
         pictures, least, mode = [], file.width * file.height / 2, file.mode
