@@ -45,7 +45,7 @@ def phone(browser, server):
     home, faults, contexts = server.url.replace("127.0.0.1", HOST) + "/", [], []
 
     def watch(page):
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         ours = home, "data:", "blob:"
         page.on("request", lambda r: r.url.startswith(ours) or faults.append(r.url))

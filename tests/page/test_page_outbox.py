@@ -195,12 +195,16 @@ def test_what_the_released_page_stored_is_brought_in_once(browser, tmp_path):
     """The fixture is what release 577b6a1 wrote, in the browser and on its server.
 
     Its first screen had a Qwinto game put aside, then two sheets (one named and corrected), an
-    unread one, a typed total and an unsent photo. In its night, Wren's sheet was not saved.
+    unread one with a typed total, and an unsent photo. In its night, Wren's sheet was not saved.
+    The test adds an unread sheet that has no total.
     """
     file = ROOT / "tests/fixtures/page-storage-577b6a1.json.gz"
     stored = json.loads(gzip.decompress(file.read_bytes()))
     for blob in stored["blobs"].values():
         blob["bytes"] = list(base64.b64decode(blob["base64"]))
+    table = json.loads(stored["localStorage"]["table #/"])
+    table["scores"].append({k: v for k, v in table["scores"][-1].items() if k != "total"})
+    stored["localStorage"]["table #/"] = json.dumps(table)
     (data := tmp_path / "data").mkdir()
     with closing(sqlite3.connect(data / "nights.sqlite3")) as database:
         database.executescript(stored["sql"])
