@@ -12,7 +12,9 @@ import scanner
 from benchmarks.scenes import table_outcomes
 from benchmarks.tables import SCENES, scene
 from models.generator import games, photos
+from models.generator.material import Material
 from models.generator.samples import own_design
+from scanner.geometry.layouts import LAYOUTS
 from scanner.geometry.photo import Photo
 from scanner.read.vision.search import search
 from scanner.read.vision.vocabulary import COVERED, Mark
@@ -54,6 +56,14 @@ def test_a_sheet_on_its_pad_keeps_its_own_boxes_and_the_pad_is_no_sheet(game, sl
     sheets, pages = played(game)
     (result,) = scanner.scan(laid((blank(game), *slip), (pages[0], 0, 0)))
     assert (marks(result), result.unread, result.settled) == (sheets[:1], [], True)
+
+
+@pytest.mark.parametrize("slip", [(-0.2, 0.2), (-0.15, 0.25), (0.1, 0.22), (0, 0.3)])
+def test_the_pads_boxes_do_not_stand_in_for_ones_that_their_crosses_hide(slip):
+    sheet, page = played("qwixx")[0][0], own_design(LAYOUTS[0])
+    photos.filled_in(np.random.default_rng(0), Material(), sheet, None, "marker", page, habit="big")
+    (result,) = scanner.scan(laid((blank("qwixx"), *slip), (page.image, 0, 0)))
+    assert not result.settled or marks(result) == [sheet]
 
 
 @either_game

@@ -5,6 +5,8 @@ Distances are in pitches, and heat runs from 0 to 1.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from math import dist
 
 import numpy as np
 
@@ -29,6 +31,10 @@ FOREIGN, FEWEST_FOREIGN, FOREIGN_HALF = (0.8, 1.9), (2, 5), 0.3
 
 PENALTY_HEAT = 0.12  # a marked box is faint; the group makes up for it
 CLOSER = 0.75  # the zoom of a second search, as the peaks of small boxes run together at 0.5
+SKIPPED_HEAT, ROOMY_STEP = 0.35, 1.7  # a peak between boxes so many of their widths apart is a box
+# That search may move the group by a box, or up to the grid, but not away to the pad beneath.
+SAME_PLACE, HIGHER = 1.2, 0.4
+LOW_GROUP = 2.3  # below the grid: most editions' boxes are nearer, so these may be the pad's
 
 TOTAL_HEAT = 0.3
 RIVAL_TOTAL = 0.7  # of the strongest total's heat
@@ -70,9 +76,11 @@ class Survey:
     def boxes(self) -> Boxes:
         """Finds the penalty boxes and the score line, to go with the cells."""
         penalties = self._penalties(self._maps)
-        if not penalties.sure and self.found.mean() > MOSTLY:
+        below = self._below(penalties)
+        if (not penalties.sure or below > LOW_GROUP) and self.found.mean() > MOSTLY:
             again = self._penalties(HeatMaps(resized(self.flat, CLOSER), zoom=1 / CLOSER))
-            penalties = again if again.sure else penalties
+            if self._below(again) < below - HIGHER or (again.sure and _together(again, penalties)):
+                penalties = again
         return Boxes(self.cells, self.kinds, self.strays, *penalties, self.sums(self.layout))
 
     def sums(self, layout: Layout) -> dict[str, Box]:
@@ -97,7 +105,13 @@ class Survey:
 
     def _penalties(self, maps: HeatMaps) -> Penalties:
         peaks = self._outside_grid(maps, Kind.PENALTY, PENALTY_HEAT)
-        return find_penalties(peaks, self.expected.max(axis=0))
+        found = find_penalties(peaks, self.expected.max(axis=0))
+        return found._replace(sure=found.sure and not _skips_a_box(found, peaks))
+
+    def _below(self, group: Penalties) -> float:
+        """Returns how far the group's top box lies below the grid, or NaN if there is none."""
+        top = min((box.y for box in group.boxes.values()), default=np.nan)
+        return max(top - float(self.expected[:, 1].max()), 0) / PITCH
 
     def _outside_grid(self, maps: HeatMaps, kind: Kind, least: float) -> Peaks:
         peaks = maps.peaks(slice(kind, kind + 1), least)
@@ -108,6 +122,23 @@ class Survey:
 def own_heat(layout: Layout, kinds: Floats) -> Floats:
     """(cells,): picks from `Boxes.kinds` each cell's heat as the kind that it should be."""
     return np.asarray(kinds[np.arange(len(kinds)), [cell.kind for cell in layout.cells]])
+
+
+def _skips_a_box(group: Penalties, peaks: Peaks) -> bool:
+    """Whether a box lies between two of the four, as when some of them are the pad's."""
+    clear = peaks.points[peaks.strength > SKIPPED_HEAT]
+    for one, other in pairwise(group.boxes.values()):
+        side, middle = min(one.width, one.height), np.add(one[:2], other[:2]) / 2
+        roomy = dist(one[:2], other[:2]) > ROOMY_STEP * side
+        if roomy and (np.hypot(*(clear - middle).T) < side / 2).any():
+            return True
+    return False
+
+
+def _together(one: Penalties, other: Penalties) -> bool:
+    """Whether the groups lie together, or one was not found at all."""
+    pairs = zip(one.boxes.values(), other.boxes.values(), strict=False)
+    return all(dist(here[:2], there[:2]) < SAME_PLACE * PITCH for here, there in pairs)
 
 
 def _on_grid(points: Floats, expected: Floats) -> Floats:

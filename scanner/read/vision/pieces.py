@@ -35,6 +35,7 @@ ROW_GAP = 1.3  # in pitches, on a piece's flat
 READABLE_PITCH = 30  # pixels
 SURE = 0.9  # the chance from which a numeral or ink is taken as seen
 SHAPE_HEAT = 0.6  # of a circle or pentagon that is taken as seen
+INKED_HEAT = 0.75  # and of one whose ink counts: the letters of a logo can pass for fainter ones
 
 
 @dataclass(frozen=True)
@@ -99,11 +100,14 @@ def _piece(photo: Photo, group: Peaks, sheets: list[Sighting]) -> Piece | None:
     flat, clearest = _flat(photo, to_photo, points), dict(islice(boxes.items(), MOST_CELLS))
     shapes = group.kinds[:, Kind.CIRCLE : Kind.PENALTY].sum(axis=1)
     if shapes.sum() > group.strength.sum() / 2:
-        cells, inked = shapes[:MOST_CELLS] > SHAPE_HEAT, _written_in(flat, clearest)
+        cells = shapes[:MOST_CELLS] > SHAPE_HEAT
+        inked = _written_in(flat, clearest) & (shapes[:MOST_CELLS] > INKED_HEAT)
     else:
         cells, inked = _numerals(flat, clearest)
-    sliver = any(_is_sliver(group.points, each) for each in sheets)
-    if cells.sum() < FEWEST_CELLS or (sliver and not (cells & inked).any()):
+    if cells.sum() < FEWEST_CELLS:
+        return None
+    sliver = any(_is_sliver(group.points[:MOST_CELLS][cells], each) for each in sheets)
+    if sliver and not (cells & inked).any():
         return None
     corners = outline(boxes, to_photo, PRINT_MARGIN)
     cut = ((corners < 0) | (corners > (photo.width, photo.height))).any()
@@ -166,6 +170,8 @@ def _numerals(flat: Image, boxes: dict[str, Box]) -> tuple[Floats, Floats]:
         readings = read_marks(image, places, [])[0].values()
         printed = np.array([each.printed[1 : PRINTED.index("other")].max() for each in readings])
         bare = np.array([each.mark[Mark.EMPTY] + each.mark[Mark.HIDDEN] for each in readings])
+        # With no row beside it, a lock's own circle passes for a ring.
+        bare += [each.mark[Mark.OTHER] * each.printed[PRINTED.index("lock")] for each in readings]
         if (printed > SURE).sum() > best[0].sum():
             best = printed > SURE, 1 - bare > SURE
     return best
