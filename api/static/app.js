@@ -73,7 +73,8 @@ async function poll() {
 
 function isUnderWay() {
   const { night } = route();
-  const playing = night && isTonight(memoryOf(night.id)) && night.game?.provisional;
+  const isDecided = night?.game?.winning_entries.length && !night.game.provisional;
+  const playing = night && isTonight(memoryOf(night.id)) && !isDecided;
   return Boolean(playing || find("form") || allNights().some((each) => unsent(each).length));
 }
 

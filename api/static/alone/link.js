@@ -13,6 +13,8 @@ const PATIENCE_SECONDS = 120;
 export const state = {
   /** Whether the browser has refused the worker's WebAssembly. */
   unable: false,
+  /** Whether Python has run yet, so that nights can be shown. */
+  started: false,
   restarts: 0,
   /** @type {Record<string, number>} The size of each of the worker's heaps, in bytes. */
   heaps: {},
@@ -37,7 +39,11 @@ class Link {
     const python = this.load("startPython", "python", "library", "code");
     const reader = this.load("startReader", "numpy", "onnxruntime", "models");
     this.stages = { decoder, python, reader };
-    for (const stage of [decoder, python, reader]) stage.catch((error) => this.end(error));
+    const announced = python.then(() => {
+      state.started = true;
+      redraw();
+    });
+    for (const stage of [decoder, announced, reader]) stage.catch((error) => this.end(error));
   }
 
   /** @type {(job: string, ...bundles: string[]) => Promise<void>} */

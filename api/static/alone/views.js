@@ -20,6 +20,8 @@ const notice = (kind, ...content) => h("div", { class: `banner finding ${kind}` 
 export function banner() {
   if (obstacle()) return notice("impossible", h("p", { role: "alert" }, obstacle()));
   if (progress.done < progress.total || progress.lacks) return downloadNotice();
+  const awaitsNight = !state.started && location.hash.startsWith("#/night/");
+  if (awaitsNight) return notice("note", h("p", {}, t("Starting…")));
   if (!progress.update || page.busy()) return null;
   const update = async () =>
     (await switchVersion()) || toast(t("Close rollscan's other tabs, and try again."));
