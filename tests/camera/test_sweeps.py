@@ -1,0 +1,67 @@
+"""What the viewfinder is told to show, frame by frame, without a browser."""
+
+import cv2
+import numpy as np
+import pytest
+from filming import SIZE, film, frames_of, photo_of
+
+from scanner import Options
+from scanner.result import ScoredSheet
+from scanner.site.viewfinder import Sweep
+
+
+def last_seen(sweep, frames):
+    for at, photo in frames:
+        if (seen := sweep.see(photo, at))["done"]:
+            break
+    return seen
+
+
+def held_on(picture, count=4):
+    return [(index / 4, photo_of(lambda: picture)) for index in range(count)]
+
+
+@pytest.fixture(scope="module")
+def twins():
+    return film("twins", rest=0.9)
+
+
+def test_a_sweep_ends_once_every_player_has_a_sheet(twins):
+    seen = last_seen(Sweep(2, [], Options()), frames_of(twins, rate=4))
+    assert seen["done"]
+    assert seen["totals"] == [sheet.total for sheet in twins.sheets]
+    assert [each["total"] for each in seen["outlines"]] == seen["totals"][1:]
+    assert not seen["scans"]["table"]["provisional"]
+
+
+def test_a_sheet_that_the_game_already_has_is_not_the_one_that_is_awaited(twins):
+    sweep = Sweep(1, [ScoredSheet(twins.sheets[0])], Options())
+    seen = last_seen(sweep, held_on(twins.frame(1)))
+    assert (seen["totals"], seen["awaited"], seen["done"]) == ([twins.sheets[0].total], 1, False)
+
+
+def test_with_the_players_unknown_it_goes_on(twins):
+    seen = last_seen(Sweep(0, [], Options()), held_on(twins.frame(1)))
+    assert (seen["advice"], seen["done"]) == ("On to the next sheet", False)
+
+
+def test_what_will_not_settle_becomes_a_question():
+    clip = film("finger")
+    sweep = Sweep(1, [], Options())
+    seen = last_seen(sweep, held_on(clip.frame(1.2), 30))
+    assert (seen["advice"], seen["totals"], seen["done"]) == ("Uncover the sheet", [None], True)
+    assert seen["scans"]["results"][0]["sheets"][0]["status"] == "review"
+
+
+def test_the_advice_names_what_is_wrong(twins):
+    def advice(picture, count=2):
+        return last_seen(Sweep(0, [], Options()), held_on(picture, count))["advice"]
+
+    whole = twins.frame(1)
+    shifted = cv2.warpAffine(whole, np.float32([[1, 0, -0.3 * SIZE[0]], [0, 1, 0]]), SIZE)
+    assert advice(np.zeros_like(whole)) == "Hold the phone over a sheet"
+    assert advice(film("glare").frame(1.2)) == "Tilt away from the lamp"
+    assert advice(shifted) == "Get all of the sheet in view"
+    far = cv2.warpAffine(whole, np.float32([[0.55, 0, 170], [0, 0.55, 100]]), SIZE)
+    assert advice(far, 1) == "Move closer"
+    assert advice(cv2.blur(whole, (19, 1)), 1) == "Hold still"
