@@ -17,8 +17,7 @@ ENCODERS = {
     "raw": ("rawvideo", {}),  # for a .y4m file, which Chromium can play as its camera
     "vp9": ("libvpx-vp9", {"deadline": "realtime", "cpu-used": "8", "b": "4M"}),
 }
-# FFmpeg's numbers for BT.2020, and for the two curves that phones film HDR with.
-BT_2020, TRANSFERS = 9, {"hlg": 18, "pq": 16}
+BT_2020, HLG = 9, 18  # FFmpeg's numbers for the colours and the curve of an iPhone's HDR
 _TO_BT_2020 = np.array([[0.627, 0.329, 0.044], [0.069, 0.92, 0.011], [0.016, 0.088, 0.896]], "f4")
 
 
@@ -28,13 +27,13 @@ def save_video(
     rate: int,
     codec: str = "h264",
     quarter_turns: int = 0,
-    hdr: str | None = None,
+    hdr: bool = False,
     muxing: dict[str, str] | None = None,
 ) -> Path:
     """Returns `path`, whose ending chooses the container.
 
     With `quarter_turns`, the frames are stored as the sensor saw them, and a player must turn them
-    anticlockwise. `hdr` is a key of TRANSFERS, and `muxing` has options for the container.
+    anticlockwise. `muxing` has options for the container.
     """
     stored = (np.ascontiguousarray(np.rot90(frame, -quarter_turns)) for frame in frames)
     first, (encoder, options) = next(stored), ENCODERS[codec]
@@ -46,23 +45,19 @@ def save_video(
             stream.set_display_rotation(90 * quarter_turns)
         if hdr:
             stream.colorspace = stream.color_primaries = BT_2020
-            stream.color_trc = TRANSFERS[hdr]
+            stream.color_trc = HLG
         for image in chain([first], stored):
-            frame = _in_hdr(image, hdr) if hdr else av.VideoFrame.from_ndarray(image)
+            frame = _in_hdr(image) if hdr else av.VideoFrame.from_ndarray(image)
             file.mux(stream.encode(frame))
         file.mux(stream.encode())
     return path
 
 
-def _in_hdr(image: Image, transfer: str) -> av.VideoFrame:
-    """Puts white where ITU-R BT.2408 has it: at 75% of HLG's signal, and at 203 nits in PQ."""
+def _in_hdr(image: Image) -> av.VideoFrame:
+    """Puts white where ITU-R BT.2408 has it: at 75% of HLG's signal."""
     light = (np.linspace(0, 1, 256, dtype="f4") ** 2.2)[image] @ _TO_BT_2020.T
-    if transfer == "hlg":
-        scene = 12 * 0.265 * light ** (1 / 1.2)
-        upper = 0.17883 * np.log(scene.clip(1) - 0.28467) + 0.55991
-        signal = np.where(scene <= 1, np.sqrt(scene) / 2, upper)
-    else:
-        power = (light * 0.0203) ** 0.1593
-        signal = ((0.8359 + 18.8516 * power) / (1 + 18.6875 * power)) ** 78.84375
+    scene = 12 * 0.265 * light ** (1 / 1.2)
+    upper = 0.17883 * np.log(scene.clip(1) - 0.28467) + 0.55991
+    signal = np.where(scene <= 1, np.sqrt(scene) / 2, upper)
     frame = av.VideoFrame.from_ndarray((65535 * signal).astype(np.uint16), "rgb48le")
     return frame.reformat(format="yuv420p10le", dst_colorspace=BT_2020)

@@ -1,6 +1,7 @@
 // Shows the camera in a video element, but only while the page is visible.
 
-const WANTED = { facingMode: "environment", width: { ideal: 1280 }, height: { ideal: 720 } };
+// Without the last, a browser may crop an upright camera's picture to make it this shape.
+const WANTED = { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" };
 
 /** Returns what stops the camera for good. `failed` is called if it cannot be had.
  * @type {(video: HTMLVideoElement, failed: () => void) => () => void} */

@@ -19,7 +19,8 @@ def advice(
 ) -> str:
     """Returns a Phrase, about the unsettled sheet that is most in view if there is one."""
     shown = [track for track in tracks if track.worth_showing]
-    track = max(shown, key=lambda each: (each.glance.in_frame, not each.sure), default=None)
+    unsure = [track for track in shown if track.sheet and not track.sure]
+    track = max(unsure or shown, key=lambda t: (t.glance.in_frame, not t.sure), default=None)
     if track and not track.sure:
         return _about(track)
     if any(all(glimpse is not each.glimpse for each in tracks) for glimpse in glimpses):
@@ -39,6 +40,8 @@ def _about(track: Track) -> str:
         return Phrase("Uncover the sheet")
     if track.verdict is Verdict.UNSUPPORTED:
         return Phrase("rollscan does not know this sheet")
+    if track.sheet and not track.sheet.confirmed and track.sheet.legible:
+        return Phrase("Hold still")
     doubtful = track.sheet and track.sheet.looks.count > 2
     if track.glance.fit.pitch < SMALL_PITCH or doubtful:
         return Phrase("Move closer")

@@ -1,4 +1,4 @@
-"""Decodes MP4, MOV and WebM with the FFmpeg in OpenCV, which also rotates and tone-maps."""
+"""Decodes MP4, MOV and WebM with the FFmpeg in OpenCV, which also turns them upright."""
 
 import io
 import os
