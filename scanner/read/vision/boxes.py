@@ -32,8 +32,8 @@ FOREIGN, FEWEST_FOREIGN, FOREIGN_HALF = (0.8, 1.9), (2, 5), 0.3
 PENALTY_HEAT = 0.12  # a marked box is faint; the group makes up for it
 CLOSER = 0.75  # the zoom of a second search, as the peaks of small boxes run together at 0.5
 SKIPPED_HEAT, ROOMY_STEP = 0.35, 1.7  # a peak between boxes so many of their widths apart is a box
-# That search may move the group by a box, or up to the grid, but not away to the pad beneath.
-SAME_PLACE, HIGHER = 1.2, 0.4
+# That search may move the group by a box, or nearer the grid, but not away to the pad beneath.
+SAME_PLACE, NEARER = 1.2, 0.4
 LOW_GROUP = 2.3  # below the grid: most editions' boxes are nearer, so these may be the pad's
 
 TOTAL_HEAT = 0.3
@@ -76,11 +76,11 @@ class Survey:
     def boxes(self) -> Boxes:
         """Finds the penalty boxes and the score line, to go with the cells."""
         penalties = self._penalties(self._maps)
-        below = self._below(penalties)
-        if (not penalties.sure or below > LOW_GROUP) and self.found.mean() > MOSTLY:
+        top = min((box.y for box in penalties.boxes.values()), default=0)
+        low = top > self.expected[:, 1].max() + LOW_GROUP * PITCH
+        if (low or not penalties.sure) and self.found.mean() > MOSTLY:
             again = self._penalties(HeatMaps(resized(self.flat, CLOSER), zoom=1 / CLOSER))
-            if self._below(again) < below - HIGHER or (again.sure and _together(again, penalties)):
-                penalties = again
+            penalties = again if _is_better(again, penalties) else penalties
         return Boxes(self.cells, self.kinds, self.strays, *penalties, self.sums(self.layout))
 
     def sums(self, layout: Layout) -> dict[str, Box]:
@@ -108,11 +108,6 @@ class Survey:
         found = find_penalties(peaks, self.expected.max(axis=0))
         return found._replace(sure=found.sure and not _skips_a_box(found, peaks))
 
-    def _below(self, group: Penalties) -> float:
-        """Returns how far the group's top box lies below the grid, or NaN if there is none."""
-        top = min((box.y for box in group.boxes.values()), default=np.nan)
-        return max(top - float(self.expected[:, 1].max()), 0) / PITCH
-
     def _outside_grid(self, maps: HeatMaps, kind: Kind, least: float) -> Peaks:
         peaks = maps.peaks(slice(kind, kind + 1), least)
         outside = (peaks.points > self.expected.max(axis=0) + PITCH / 2).any(axis=1)
@@ -135,10 +130,16 @@ def _skips_a_box(group: Penalties, peaks: Peaks) -> bool:
     return False
 
 
-def _together(one: Penalties, other: Penalties) -> bool:
-    """Whether the groups lie together, or one was not found at all."""
-    pairs = zip(one.boxes.values(), other.boxes.values(), strict=False)
-    return all(dist(here[:2], there[:2]) < SAME_PLACE * PITCH for here, there in pairs)
+def _is_better(again: Penalties, first: Penalties) -> bool:
+    """Whether the closer search's group should replace the first one."""
+    if not (again.boxes and first.boxes):
+        return again.sure
+    new, old = (np.array(list(each.boxes.values()))[:, :2] / PITCH for each in (again, first))
+    axis = np.ptp(new, axis=0).argmin()  # across the group, and away from the grid
+    if axis != np.ptp(old, axis=0).argmin():  # a pad's boxes run the same way as its sheet's
+        return again.sure and not first.sure
+    nearer = (old - new)[:, axis].mean() > NEARER
+    return bool(nearer or (again.sure and np.hypot(*(new - old).T).max() < SAME_PLACE))
 
 
 def _on_grid(points: Floats, expected: Floats) -> Floats:
