@@ -25,10 +25,9 @@ export const byPlace = (players) =>
  *   `lastRounds` leaves out the earlier columns. `open` makes each score a button.
  */
 export function standingsTable({ players, rounds, rank_by, provisional }, options = {}) {
-  const { lastRounds = rounds, open } = options;
-  const numbers = Array.from({ length: rounds }, (_, i) => i + 1).filter(
-    (round) => round > rounds - lastRounds,
-  );
+  const { open } = options;
+  const lastRounds = Math.min(rounds, options.lastRounds ?? rounds);
+  const numbers = Array.from({ length: rounds }, (_, i) => i + 1).slice(rounds - lastRounds);
   /** @type {{label: string, of: (player: T) => View}[]} */
   const sums = [
     { label: t("Wins"), of: ({ wins }) => wins },

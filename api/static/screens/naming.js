@@ -1,7 +1,6 @@
 // Whose each sheet is: the last seating for one tap, or a name at a time. Names are optional.
 
 import { overview } from "../cards/picture.js";
-import { byPlace } from "../cards/standings.js";
 import { Refusal } from "../lib/server.js";
 import { find, h } from "../lib/view.js";
 import { button, closing, dialog, form } from "../lib/widgets.js";
@@ -85,24 +84,22 @@ export function namingCard(night, game) {
   if (!entry || !night.hasSheets) return null;
   const proposed = proposal(night, game);
   const taken = game.entries.map((each) => nameKey(ownerOf(night, each) ?? ""));
-  const free = [...new Set([...(proposed?.values() ?? []), ...knownNames(night)])].filter(
-    (name) => !taken.includes(nameKey(name)),
-  );
-  const confirm = () =>
-    giveNames(night, Object.fromEntries([...(proposed ?? [])].map(([{ id }, name]) => [id, name])));
+  const pairs = [...(proposed ?? [])].sort(([a], [b]) => (b.total ?? 0) - (a.total ?? 0));
+  const likeliest = pairs.map(([, name]) => name).sort(); // so that no name moves between taps
+  const offered = new Set([...likeliest, ...knownNames(night)]);
+  const free = [...offered].filter((name) => !taken.includes(nameKey(name)));
+  const confirm = () => giveNames(night, Object.fromEntries(pairs.map(([{ id }, to]) => [id, to])));
   /** With two sheets and two of the proposed players left, one tap says whose both are.
    * @param {string} name */
   const choice = (name) => {
-    const partners = [...(proposed?.values() ?? [])].filter((each) => each !== name);
+    const partners = likeliest.filter((each) => each !== name);
     const partner = unnamed.length === 2 && partners.length === 1 && partners[0];
     const names = { [entry.id]: name, ...(partner && { [other.id]: partner }) };
     const rest = partner && h("small", {}, `${figureOf(other)}: ${shown(partner)}`);
     return button([shown(name), rest], () => giveNames(night, names), { key: name });
   };
   const hasPhoto = entry.corners && photoOf(night, entry);
-  const seating = byPlace([...(proposed?.keys() ?? [])]).map(
-    (each) => `${shown(proposed?.get(each) ?? "")} ${figureOf(each)}`,
-  );
+  const seating = pairs.map(([each, name]) => `${shown(name)}\u00a0${figureOf(each)}`);
   return h(
     "section",
     { class: "card whose", tabindex: -1, "data-resume": true },

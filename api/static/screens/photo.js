@@ -53,7 +53,7 @@ export function photoWith(night, game, entry, { current, proposed } = {}) {
   const tags = spots.map(({ each, corners, state }) => {
     const [left, top] = [photo.width, photo.height].map((size, axis) => {
       const middle = corners.reduce((sum, corner) => sum + corner[axis], 0) / 4;
-      return percent(Math.min(0.86, Math.max(0.14, middle / size)));
+      return percent(Math.min(0.82, Math.max(0.18, middle / size)));
     });
     const name = proposed?.get(each);
     const props = { key: each.id, class: classes("tag", state), style: { left, top } };

@@ -95,20 +95,19 @@ export function askTotals(night) {
     while (rows.length < 2 || rows.at(-1)?.total || rows.at(-1)?.name) {
       rows.push({ name: "", total: "" });
     }
+    const typed = rows.filter(({ total }) => total);
     const save = (asNextGame = false) => {
-      const entries = rows
-        .filter(({ total }) => total)
-        .map(({ name, total }) => ({
-          name: name.trim() ? checkedName(name) : undefined,
-          total: wholeNumber(total),
-        }));
+      const entries = typed.map(({ name, total }) => ({
+        name: name.trim() ? checkedName(name) : undefined,
+        total: wholeNumber(total),
+      }));
       if (!entries.length) throw new Refusal(t("Type a total."));
       close();
       if (night && asNextGame) startGame(night);
       addEntries(night, entries);
     };
     const owners = (night && game?.entries.map((entry) => ownerOf(night, entry))) ?? [];
-    const clashes = rows.some(({ name, total }) => total && owners.includes(name));
+    const isLatecomer = typed.length > 0 && typed.every(({ name }) => !owners.includes(name));
     const byHand = () => {
       const name = (!isFull && rows[at].name.trim()) || undefined;
       askPad(night, (sheet) =>
@@ -132,7 +131,7 @@ export function askTotals(night) {
         digit(0),
       ),
       buttons(
-        isFull && !clashes && button(t("Add to this game"), () => save()),
+        isFull && isLatecomer && button(t("Add to this game"), () => save()),
         button(isFull ? t("Save as the next game") : t("Save"), () => save(isFull), {
           class: "primary",
           autofocus: true,
