@@ -19,6 +19,9 @@ from .likeness import FEWEST, standing_out
 PALE_COVER = 0.1  # the chance of a cover from which it is worth checking for a copier
 WHITE, BLACK_AND_WHITE = 240, 0.8  # the share that is white or black: deskewing greys the edges
 LIKELY = 0.5
+# The mark model learned from many marks that hardly show, so it doubts a clear cell several times
+# too much. This factor on its logits is fitted on the calibration photos.
+SHARPER = 1.5
 MOST_SECOND_LOOKS, SURE_LOOK, COMPANY = 6, 0.99, 8
 # The doubt about a sheet's marks, summed over its cells, for which it gets two more looks. With
 # less there is no need, and with more no hope.
@@ -57,11 +60,11 @@ def read_marks(
         return {}, np.zeros(0)
     windows = [*map(v.around_mark, boxes.values()), *margins]
     crops = crop(flat, windows, v.MARK_CROP)
-    logits = runtime.run("marks", crops[None])[0]
+    logits = _mark_logits(crops[None])[0]
     doubt = (1 - runtime.softmax(logits[: len(boxes), : len(v.Mark)]).max(axis=1)).sum()
     if WORTH_MORE_LOOKS[0] < doubt < WORTH_MORE_LOOKS[1]:
         again = np.stack([crop(flat, _nudged(windows, *each), v.MARK_CROP) for each in MARK_LOOKS])
-        logits = (logits + runtime.run("marks", again).sum(axis=0)) / 3
+        logits = (logits + _mark_logits(again).sum(axis=0)) / 3
     mark, printed, decor = np.split(logits, [len(v.Mark), -len(v.Decor)], axis=1)
     mark, printed, decor = map(runtime.softmax, (mark, printed, decor))
     if mark[: len(boxes), v.Mark.HIDDEN].max() > PALE_COVER and is_black_and_white(flat):
@@ -80,6 +83,12 @@ def read_marks(
     unlike = standing_out(flat, boxes, numerals, printed=True)
     readings = map(MarkReading, mark, printed, decor, colours, (unlike.get(n, 0) for n in boxes))
     return dict(zip(boxes, readings, strict=False)), decor[len(boxes) :, v.Decor.EXTRA]
+
+
+def _mark_logits(crops: Image) -> Floats:
+    logits = runtime.run("marks", crops).copy()
+    logits[..., : len(v.Mark)] *= SHARPER
+    return logits
 
 
 def _nudged(windows: Sequence[Box], zoom: float, shift: float) -> list[Box]:
