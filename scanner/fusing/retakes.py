@@ -86,11 +86,11 @@ def _cells_seen(reading: ScoredSheet) -> dict[str, Chances]:
                 seen.pop(cell, None)
             elif cell in seen:
                 seen[cell] |= {rival.read[index]: rival.chance for rival in each.rivals}
-    for cell, chances in seen.items():
+    for name, chances in seen.items():
         # Faint rivals are not stored. What matters most about one is whether the cell is empty.
-        opposite = None if held[cell] else 1
+        opposite = None if held[name] else 1
         if len(chances) == 1:
-            chances[opposite] = 1 - chances[held[cell]]
+            chances[opposite] = 1 - chances[held[name]]
     return seen
 
 

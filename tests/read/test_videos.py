@@ -30,7 +30,7 @@ def clip():
 
 @pytest.fixture(scope="module")
 def frames(clip):
-    """Three of the first sheet, and then three of the second."""
+    """Three of each of two sheets. With fewer, x265 writes timestamps at random."""
     return [clip.frame(clip.arrival(sheet) + n / RATE) for sheet in (0, 1) for n in range(3)]
 
 
@@ -58,7 +58,7 @@ def cut_off(path):
     ],
 )
 def test_each_format_is_read(tmp_path, clip, frames, name, options):
-    (result,) = scanner.scan(save_video(tmp_path / name, frames[:2], RATE, **options).read_bytes())
+    (result,) = scanner.scan(save_video(tmp_path / name, frames[:3], RATE, **options).read_bytes())
     assert_read(result, clip.sheets[:1])
     (left, top), _, (right, bottom), _ = result.sheets[0].corners
     assert 0 < left < right < SIZE[0] and 0 < top < bottom < SIZE[1]
@@ -130,7 +130,7 @@ def test_a_video_that_understates_its_length_is_refused_as_it_is_read(tmp_path):
 
 @pytest.mark.parametrize("start", [b"", b"\0\0\0\x10ftypisom\0\0\0\0"])
 def test_a_playlist_is_never_followed(tmp_path, monkeypatch, frames, start):
-    save_video(tmp_path / "real.mp4", frames[:2], RATE)
+    save_video(tmp_path / "real.mp4", frames[:3], RATE)
     monkeypatch.chdir(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as ours:
         address = f"http://127.0.0.1:{ours.getsockname()[1]}/real.mp4"
@@ -161,7 +161,7 @@ def test_the_command_scores_a_folders_videos_but_for_those_of_something_else(
     tmp_path, clip, frames
 ):
     (tmp_path / "IMG_1.JPG").write_bytes(sample("qwixx-73").read_bytes())
-    save_video(tmp_path / "IMG_1.MOV", frames[:2], RATE)
+    save_video(tmp_path / "IMG_1.MOV", frames[:3], RATE)
     blank(tmp_path / "IMG_2.MOV", 2)
     save_video(tmp_path / "IMG_3.MOV", frames, RATE, "hevc")
     cut_off(save_video(tmp_path / "IMG_4.mp4", frames[::-1], RATE, muxing=INDEX_FIRST))
