@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from helpers import ROOT
 
 from models.generator.material import Material
 
@@ -15,6 +16,7 @@ import onnxruntime
 import torch
 
 from models.learning import train
+from models.learning.restore import restore
 from models.learning.selective import Selective
 
 
@@ -69,3 +71,15 @@ def test_what_another_worker_learns_is_in_the_checkpoint(tmp_path, monkeypatch):
     monkeypatch.setattr(train, "export", lambda *_: None)
     train.train("numbers", Material(), tmp_path, steps=2, workers=2)
     assert torch.load(tmp_path / "numbers.pt")["head.bias"][0] == 7
+
+
+@pytest.mark.parametrize("name", train.COURSES)
+def test_a_shipped_model_can_be_taken_back_for_more_training(name, monkeypatch):
+    course = replace(train.COURSES[name], batch=2 if name == "locator" else 20)
+    monkeypatch.setattr(train, "HEAD_START", 1)
+    net, path = course.net().eval(), ROOT / "models" / f"{name}.onnx"
+    restore(net, path)
+    images, _ = next(train.batches(np.random.default_rng(1), Material(), course))
+    (shipped,) = onnxruntime.InferenceSession(path).run(None, {"images": images.numpy()})
+    with torch.no_grad():
+        assert np.corrcoef(shipped.ravel(), net(images).numpy().ravel())[0, 1] > 0.99

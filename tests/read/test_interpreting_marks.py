@@ -151,7 +151,13 @@ def test_a_ring_round_a_lock_counts_only_if_its_row_is_closed():
     sheet = read(QWIXX_73, {"yellow:12": {Mark.OTHER: 1.0}})
     assert (sheet.marks, sheet.findings) == (QWIXX_73, [])
     sheet = read(QWIXX_73, {"red:12": {Mark.OTHER: 1.0}})
-    assert (sheet.marks, sheet.status) == (QWIXX_73, "ok")
+    assert (sheet.marks, sheet.findings) == (QWIXX_73, [])
+
+
+def test_a_ringed_lock_is_asked_about_with_the_rings_of_another_game():
+    rings = ("red:10", "red:11", "red:12")
+    sheet = read(QWIXX_73, {cell: {Mark.OTHER: 1.0} for cell in rings})
+    assert (sheet.marks, questions(sheet)) == (QWIXX_73, {rings})
 
 
 def test_a_habit_between_a_doodle_and_a_scribble_costs_no_question():

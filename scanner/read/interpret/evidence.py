@@ -8,13 +8,15 @@ from typing import Literal
 import numpy as np
 
 from scanner.geometry.arrays import Floats
+from scanner.geometry.layouts import Kind
 from scanner.read.vision.classify import MarkReading, Texts
 from scanner.read.vision.sighting import Sighting
 from scanner.read.vision.vocabulary import COVERED, ILLEGIBLE, Decor, Mark
 from scanner.rules.cells import PENALTY_BOXES
 from scanner.rules.qwinto import DICE_SUMS
+from scanner.rules.variants import VARIANTS
 
-from .habits import HABIT, ODD_MARKS, Habit, habits_of, locks_of
+from .habits import HABIT, ODD_MARKS, Habit, habits_of
 
 # Why a cell is asked about however the rest of the sheet reads. Each is a finding's code.
 Trouble = Literal["covered", "beside-cover", "scribbled", "other-ink", "illegible", "out-of-frame"]
@@ -57,7 +59,7 @@ class Evidence:
 
 
 def gather(sighting: Sighting) -> tuple[dict[str, Evidence], list[Habit]]:
-    readings = _with_locks_marked(sighting)
+    readings = _with_locks_settled(sighting)
     likeliest = {name: Mark(int(_less_print(r, 1).argmax())) for name, r in readings.items()}
     habits = habits_of(sighting.layout, likeliest)
     rings_count = any(habit.mark is Mark.OTHER and habit.counts for habit in habits)
@@ -87,12 +89,19 @@ def unrecognised(sighting: Sighting, habits: Sequence[Habit]) -> list[str]:
     return cells if len(cells) >= HABIT or any(habit.counts for habit in habits) else []
 
 
-def _with_locks_marked(sighting: Sighting) -> dict[str, MarkReading]:
-    """Takes a ring, or any other mark, on the lock of a closed row for a cross."""
-    readings = dict(sighting.marks)
-    for lock, closers in locks_of(sighting.layout).items():
-        if any(readings[cell].mark.argmax() in (Mark.CROSS, Mark.OTHER) for cell in closers):
-            readings[lock] = replace(readings[lock], mark=_moved(readings[lock].mark, Mark.OTHER))
+def _with_locks_settled(sighting: Sighting) -> dict[str, MarkReading]:
+    """Takes a ring on a lock for a cross if its row is closed, and for print if it is open."""
+    readings, cells = dict(sighting.marks), sighting.layout.cells
+    for index, cell in enumerate(cells):
+        if cell.kind is Kind.LOCK:
+            closers = cells[index - VARIANTS[sighting.layout.variant].closers : index]
+            seen = {Mark(int(readings[each.name].mark.argmax())) for each in closers}
+            mark = readings[cell.name].mark
+            if Mark.CROSS in seen:
+                mark = _moved(mark, Mark.OTHER)
+            elif seen == {Mark.EMPTY}:
+                mark = _moved(_moved(mark, Mark.SCRIBBLED, Mark.OTHER), Mark.OTHER, Mark.EMPTY)
+            readings[cell.name] = replace(readings[cell.name], mark=mark)
     return readings
 
 
@@ -148,7 +157,7 @@ def _rarity(text: str) -> float:
 
 def _cross(name: str, chances: Floats, habits: Sequence[Habit]) -> Evidence:
     for habit in habits:
-        if name in habit.but or (name in habit.cells and not habit.counts):
+        if name in habit.cells and not habit.counts:
             chances = _moved(chances, habit.mark, Mark.EMPTY)
         elif habit.counts:
             chances = _moved(chances, habit.mark)

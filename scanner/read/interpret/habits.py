@@ -1,13 +1,12 @@
 """What a player's marks mean, going by how the rest of their sheet is marked."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from scanner.geometry.layouts import Kind, Layout
 from scanner.read.vision.vocabulary import Mark
-from scanner.rules.variants import VARIANTS
 
 ODD_MARKS = {Mark.OTHER: "other-marks", Mark.SCRIBBLED: "scribbles"}  # with their questions
 HABIT = 3  # so many marks of one kind are no accident
@@ -21,7 +20,6 @@ class Habit:
     cells: list[str]
     counts: bool
     code: str | None = None  # of the finding that says so, or asks
-    but: Collection[str] = ()  # cells where the mark does not count, although the habit does
 
 
 def habits_of(layout: Layout, marks: Mapping[str, Mark]) -> list[Habit]:
@@ -37,7 +35,7 @@ def habits_of(layout: Layout, marks: Mapping[str, Mark]) -> list[Habit]:
     usual = max(ODD_MARKS, key=in_rows.__getitem__)
     for mark, code in ODD_MARKS.items():
         if mark is usual and odd >= max(HABIT, OUTNUMBER * crosses):
-            habits.append(Habit(mark, cells(mark), counts=True, but=_open_locks(layout, marks)))
+            habits.append(Habit(mark, cells(mark), counts=True))
         elif mark is Mark.SCRIBBLED and (skipped := _blacked_out(layout, marks)):
             habits.append(Habit(mark, skipped, False, "blacked-out"))
         elif len(cells(mark)) >= HABIT:
@@ -52,22 +50,6 @@ def habits_of(layout: Layout, marks: Mapping[str, Mark]) -> list[Habit]:
             Habit(Mark.STRUCK, cells(Mark.STRUCK), in_rows[Mark.STRUCK] > others, "lines")
         )
     return habits
-
-
-def locks_of(layout: Layout) -> dict[str, list[str]]:
-    """Returns each lock with the cells before it that close its row."""
-    closers = VARIANTS[layout.variant].closers
-    return {
-        cell.name: [each.name for each in layout.cells[index - closers : index]]
-        for index, cell in enumerate(layout.cells)
-        if cell.kind is Kind.LOCK
-    }
-
-
-def _open_locks(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:
-    """Lists the locks of rows that were not closed. They are round, and can pass for ringed."""
-    locks = locks_of(layout).items()
-    return [lock for lock, closers in locks if all(marks[cell] is Mark.EMPTY for cell in closers)]
 
 
 def _rows(layout: Layout, marks: Mapping[str, Mark]) -> list[list[Mark]]:

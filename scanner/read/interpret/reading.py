@@ -22,7 +22,7 @@ RARITY = {
     "qwinto": {"impossible": 0.004},
 }
 NEARLY_BLANK = 0.05  # no game leaves just a mark or two, but dents on a blank sheet do
-SKIPPED_PENALTY_BOX = 0.03  # players cross them in order
+SKIPPED_PENALTY_BOX = 0.01  # players cross them in order
 BLANK_LINE = 0.9  # with this chance of nothing in every box, the score line is ignored
 
 
