@@ -51,13 +51,15 @@ def cold(url: str, profile: Path, path: Path, repeats: int) -> None:
         tab.go(f"{url}#/")
         tabs.play(tab, path)
 
+    score = partial(cold_seconds, Path(sys.executable), str(profile.with_name("bytecode")), path)
+    score()  # compiles its modules, as an install would
     ours, natives = [], []
     for _ in range(repeats):
         with chromium_tab(profile) as tab:
             time.sleep(2)  # the browser's own start is not the app's
             ours.append(timed(partial(first_total, tab)))
         began = time.perf_counter()
-        processor = cold_seconds(Path(sys.executable), path)
+        processor = score()
         natives.append(Seconds(time.perf_counter() - began, processor))
     print(f"cold, to the first total: {compared(ours, natives)}")
 
