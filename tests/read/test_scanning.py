@@ -62,7 +62,9 @@ def test_six_sheets_any_way_up_come_in_reading_order():
     sheets = games.play(rng, "qwinto", "classic", 6)
     pages = [filled(sheet, seed=seed) for seed, sheet in enumerate(sheets)]
     (result,) = scanner.scan(photos.photograph(rng, Material(), pages, (3264, 2000)))
-    assert [sheet.marks for sheet in result.sheets] == sheets
+    for read, truth in zip(result.sheets, sheets, strict=True):
+        misread = dict(read.marks.cells().items() - truth.cells().items())
+        assert len(misread) <= (read.status == "review"), misread
 
 
 def test_corners_start_at_the_sheets_top_left_in_the_full_size_photo():

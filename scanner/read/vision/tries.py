@@ -19,11 +19,12 @@ READABLE_PITCH = 34  # pixels, which the photo is decoded for if it has them
 MOST_GRIDS = 16  # in one look
 MOST_TRIES = 4  # at one grid, in one look
 FIRST_TRIES = 4  # for the whole photo, until a grid earns it more
-MOST_FRUITLESS = 9  # for the whole photo, while no sheet has been read
+MOST_FRUITLESS = 8  # for the whole photo, while no sheet has been read
 PLAIN_TRIES = 2  # at a grid with no landmark, while no sheet has been read
 # Shares of those of a grid's cells that are in the photo.
 PLAIN_SUPPORT = 0.75  # which such a grid needs, to be tried at all
 CONVINCING_SUPPORT = 0.6  # with this and half its landmarks, a grid earns MOST_TRIES
+FULL_SUPPORT = 0.95  # and with this and any landmark: a mirrored lock is seldom known
 SAME_SHEET = 0.4  # with so many on another grid, it is a reading of the same sheet
 
 
@@ -69,7 +70,8 @@ class Tries:
             return 0
         in_frame = ((points > 0) & (points < (self._photo.width, self._photo.height))).all(axis=1)
         support = grid.support / max(in_frame.mean(), grid.support)
-        if support >= CONVINCING_SUPPORT and (self.sure or grid.landmarks >= 0.5):
+        marked = grid.landmarks >= 0.5 or (grid.landmarks and support >= FULL_SUPPORT)
+        if support >= CONVINCING_SUPPORT and (self.sure or marked):
             self._left += 1 if rivals else MOST_TRIES
         if not any(each.verdict.readable for each in self.sightings):
             self._left = min(self._left, max(MOST_FRUITLESS - self._made, 0))
