@@ -1,7 +1,6 @@
 """In the browser: reads the live camera's frames, and says what the viewfinder should show."""
 
 from collections.abc import Sequence
-
 from typing import Any
 
 from scanner.geometry.photo import Photo

@@ -62,6 +62,6 @@ def test_the_advice_names_what_is_wrong(twins):
     assert advice(np.zeros_like(whole)) == "Hold the phone over a sheet"
     assert advice(film("glare").frame(1.2)) == "Tilt away from the lamp"
     assert advice(shifted) == "Get all of the sheet in view"
-    far = cv2.warpAffine(whole, np.float32([[0.4, 0, 230], [0, 0.4, 130]]), SIZE)
-    assert advice(far, 5) == "Move closer"
+    far = cv2.warpAffine(whole, np.float32([[0.5, 0, 190], [0, 0.5, 110]]), SIZE)
+    assert advice(cv2.GaussianBlur(far, (0, 0), 1.6), 4) == "Move closer"
     assert advice(cv2.blur(whole, (19, 1)), 1) == "Hold still"

@@ -21,8 +21,8 @@ from .motion import Odometer
 from .sheets import NEAR, FollowedSheet, Spot, with_visit
 from .tracks import Track
 
-# Seconds between frames: while anything moves or is new, until all is settled, and after that.
-QUICK, STEADY, CALM = 0.06, 0.12, 0.25
+QUICK, STEADY = 0.06, 0.12  # seconds between frames: while anything moves or is new, and otherwise
+CALM = 0.25  # seconds between searches of a video's frames, while all in view is settled and still
 MOVING = 0.15  # picture widths a second
 USUAL_SIDE, CLOSER_SIDE = 288, 600  # of search pictures, as that of a square of the same area
 EASY_PITCH = 15  # pixels in the search picture
@@ -39,20 +39,21 @@ class Follower:
         self._sheets: list[FollowedSheet] = []
         self._glimpses: list[Glimpse] = []
         self._odometer = Odometer()
-        self._last, self._looked_closer = -1.0, 0.0
+        self._last, self._searched, self._looked_closer = -1.0, -1.0, 0.0
 
     def wants(self, at: float) -> bool:
         """Whether a frame from that second is worth decoding."""
-        unsettled = [track for track in self.tracks if not track.settled]
-        busy = self._moving or any(track.unsteady for track in unsettled)
-        pause = QUICK if busy else STEADY if unsettled or not self.tracks else CALM
-        return not 0 < at - self._last < pause
+        busy = self._moving or any(track.unsteady for track in self.tracks if not track.settled)
+        return not 0 < at - self._last < (QUICK if busy else STEADY)
 
     def see(self, photo: Photo, at: float) -> None:
         image = photo.at_least(1)
         small = resized(image, self._zoom(photo, at) * photo.width / image.shape[1])
-        seconds, self._last = at - self._last, at
-        self._odometer.advance(small, photo.width, seconds)
+        self._odometer.advance(small, photo.width, at - self._last)
+        self._last = at
+        if self._calm and 0 < at - self._searched < CALM:
+            return
+        seconds, self._searched = at - self._searched, at
         peaks = HeatMaps(small, photo.width / small.shape[1]).peaks(GRID, CELL_HEAT)
         grids = islice(fit_grids(peaks), MOST_GRIDS)
         self._match([glance_at(photo, grid) for grid in grids], seconds)
@@ -76,6 +77,12 @@ class Follower:
     def _moving(self) -> bool:
         return bool(abs(self._odometer.speed).max() > MOVING)
 
+    @property
+    def _calm(self) -> bool:
+        """A live camera never is, as its outlines must keep up."""
+        settled = bool(self.tracks) and all(track.settled for track in self.tracks)
+        return settled and not self._moving and not self._live
+
     def _zoom(self, photo: Photo, at: float) -> float:
         """Returns the least zoom that shows the sheets in view, or now and then a closer one."""
         side = sqrt(photo.width * photo.height)
@@ -98,7 +105,7 @@ class Follower:
         for glance, track in sorted(pairs, key=lambda pair: spots[pair[0]].apart(pair[1].spot)):
             if glance in spots and track in waiting and spots[glance].apart(track.spot) < NEAR:
                 waiting.remove(track)
-                track.move(glance, spots.pop(glance), seconds)
+                track.move(glance, spots.pop(glance), seconds, self._moving)
                 self.tracks.append(track)
         self.tracks += [Track(each, spot, next(self._numbers)) for each, spot in spots.items()]
         for track in waiting:

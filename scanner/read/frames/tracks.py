@@ -28,7 +28,7 @@ class Track:
     def __init__(self, glance: Glance, spot: Spot, number: int) -> None:
         self.glance, self.spot, self.number = glance, spot, number
         self.still = False
-        self.rested = False  # whether it has been read lying still, since it was confirmed
+        self.rested = False  # whether it has been read lying still, since it last moved
         self.visit: FollowedSheet | None = None  # the present run of looks, which all agree
         self.sheet: FollowedSheet | None = None  # the same, with the sheet's earlier looks
         self.verdict: Verdict | None = None  # of the last examination
@@ -38,10 +38,13 @@ class Track:
         self._refuted = self._read = self._well_fitted = False
         self._frames = 1
 
-    def move(self, glance: Glance, spot: Spot, seconds: float) -> None:
+    def move(self, glance: Glance, spot: Spot, seconds: float, panning: bool) -> None:
+        """In a pan, a neighbour may come to lie just where this grid was."""
         shift = np.linalg.norm(glance.centre - self.glance.centre)
-        self.still = bool(shift < STILL * np.clip(seconds, *STILL_SECONDS) * glance.fit.pitch)
+        leeway = STILL * np.clip(seconds, *STILL_SECONDS) * glance.fit.pitch
+        self.still = bool(shift < leeway) and not panning
         self.glance, self.spot = glance, spot
+        self.rested &= not self.blurred and bool(shift < 2 * leeway)
         self._frames += 1
 
     @property
@@ -95,6 +98,8 @@ class Track:
             return at - then >= RECHECK
         if self.visit and not self.visit.confirmed:
             return True
+        if self.has_come_to_rest:
+            return at - then >= EAGER
         if self.sheet and self.still and self.sheet.looks.obstacles:
             return at - then >= OBSTRUCTED
         if self.glance.resemblance(before) < UNCHANGED:
