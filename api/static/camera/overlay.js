@@ -58,6 +58,8 @@ function tally({ totals, awaited }) {
             signed(total),
           ),
     ),
-    Array.from({ length: awaited }, () => h("li", { class: "finder-awaited", "aria-hidden": "true" })),
+    Array.from({ length: awaited }, () =>
+      h("li", { class: "finder-awaited", "aria-hidden": "true" }),
+    ),
   );
 }
