@@ -107,7 +107,8 @@ def _piece(photo: Photo, group: Peaks, sheets: list[Sighting]) -> Piece | None:
     if cells.sum() < FEWEST_CELLS:
         return None
     sliver = any(_is_sliver(group.points[:MOST_CELLS][cells], each) for each in sheets)
-    if sliver and not (cells & inked).any():
+    # Crosses can hide their numerals, so a few of them count without.
+    if sliver and not (cells & inked).any() and inked.sum() < FEWEST_CELLS:
         return None
     corners = outline(boxes, to_photo, PRINT_MARGIN)
     cut = ((corners < 0) | (corners > (photo.width, photo.height))).any()
