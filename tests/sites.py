@@ -17,6 +17,8 @@ from benchmarks.static_host import PATH, StaticHost, chromium
 from scanner.site.build import build_site
 
 PATIENCE_MILLISECONDS = 240_000  # Python takes long to start on a busy machine
+# For tests that start Python often and read few photos: optimising takes half of each start.
+UNOPTIMISED = ["--js-flags=--liftoff-only"]
 _KEPT = """async () => {
     const { progress } = await import("./static/alone/install.js");
     while (!progress.total || progress.done < progress.total || !navigator.serviceWorker.controller)

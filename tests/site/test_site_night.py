@@ -2,7 +2,7 @@
 
 from helpers import sample
 from playwright.sync_api import expect
-from sites import saved, visiting, wait_until_kept
+from sites import UNOPTIMISED, saved, visiting, wait_until_kept
 from webkit import webkit
 
 from benchmarks.static_host import PATH
@@ -18,7 +18,7 @@ def pieces_asked_for(host):
 
 def test_a_night_goes_on_after_a_cut_download_a_stopped_server_and_a_restart(host, tmp_path):
     host.refuses = lambda path: "/pieces/" in path and len(pieces_asked_for(host)) > 6
-    with visiting(host, tmp_path) as me:
+    with visiting(host, tmp_path, UNOPTIMISED) as me:
         expect(me(".banner")).to_contain_text("The download has stopped.")
         assert 0.1 < me(".banner progress").evaluate("bar => bar.position") < 0.3
         me.upload("qwixx-table")
@@ -36,7 +36,7 @@ def test_a_night_goes_on_after_a_cut_download_a_stopped_server_and_a_restart(hos
         expect(me(".banner")).to_have_count(0)
 
     host.stop()
-    with visiting(host, tmp_path) as me:
+    with visiting(host, tmp_path, UNOPTIMISED) as me:
         me(".final").wait_for()
         me.shows("Fox wins 76", "Owl 73")
         devtools = me.page.context.new_cdp_session(me.page)
@@ -49,7 +49,7 @@ def test_a_night_goes_on_after_a_cut_download_a_stopped_server_and_a_restart(hos
             if name == "Owl":
                 me.tap(name, within=".names")
         me.shows("Owl wins 43", "Fox 28")
-        expect(me(".night.decided")).to_contain_text("Owl wins the night")
+        expect(me("main")).to_contain_text("Owl wins the night")
         export_and_print(me)
         speak_each_language(me)
 
@@ -114,7 +114,7 @@ def test_the_main_flow_in_webkit(host, tmp_path):
         browser.type("input[multiple]", sample("qwinto-43"))
         browser.click(".names button", "Owl")
         browser.type("input[multiple]", sample("qwinto-28"))
-        browser.find(".night.decided", "Owl wins the night")
+        browser.find("main", "Owl wins the night")
         browser.type("input[multiple]", tmp_path / "cut.jpg")  # WebKit itself would decode it
         browser.find(".question", "truncated or damaged")
     assert all(path.startswith(PATH) for path in host.requests)

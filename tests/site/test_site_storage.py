@@ -6,7 +6,7 @@ import pytest
 from helpers import rollscan, sample
 from phones import UNSENT
 from playwright.sync_api import Error, expect
-from sites import opened, saved, type_in, visiting
+from sites import UNOPTIMISED, opened, saved, type_in, visiting
 
 from benchmarks.static_host import StaticHost
 
@@ -31,7 +31,8 @@ _PLAYERS = """async (night) => {
 
 @pytest.fixture(scope="module")
 def first(site, tmp_path_factory):
-    with StaticHost(site) as host, visiting(host, tmp_path_factory.mktemp("profile")) as phone:
+    profile = tmp_path_factory.mktemp("profile")
+    with StaticHost(site) as host, visiting(host, profile, UNOPTIMISED) as phone:
         phone.devtools = phone.page.context.new_cdp_session(phone.page.context.new_page())
         phone.page.bring_to_front()
         set_quota(phone, ROOM)

@@ -5,7 +5,7 @@ import shutil
 
 from helpers import wait_until
 from playwright.sync_api import expect
-from sites import opened, type_in, visiting, wait_until_kept
+from sites import UNOPTIMISED, opened, type_in, visiting, wait_until_kept
 
 from scanner.site import bundles, python
 
@@ -42,7 +42,7 @@ def test_an_update_waits_until_it_is_whole_and_the_game_is_over(site, host, tmp_
         me.page.wait_for_timeout(50)  # lets the browser's events in
         return sum(last_piece.name in path for path in host.requests)
 
-    with visiting(host, tmp_path / "profile") as me:
+    with visiting(host, tmp_path / "profile", UNOPTIMISED) as me:
         me.page.evaluate("void (navigator.storage.persist = () => (window.asked = true))")
         type_in(me, "Owl", 10)
         me.settle()
