@@ -49,6 +49,16 @@ _UNREAD = {
         Phrase("A sheet is too blurred, small or covered to read. Take a sharper, closer photo."),
     ),
 }
+_GLIMPSED = _UNREAD | {
+    Verdict.CUT_OFF: (
+        "cut-off",
+        Phrase("Only part of a sheet came into view. Film or photograph all of it."),
+    ),
+    Verdict.UNCLEAR: (
+        "unclear-sheet",
+        Phrase("A sheet was never clear enough to read. Rest on it longer, or take a photo of it."),
+    ),
+}
 
 
 def read_photo(photo: Photo, result: Result, options: Options) -> Result:
@@ -90,7 +100,7 @@ def read_sweep(
         for each in followed
     ]
     unread = [
-        Unread(_corners(each.corners), *_UNREAD[each.verdict or Verdict.UNCLEAR], at=each.at)
+        Unread(_corners(each.corners), *_GLIMPSED[each.verdict or Verdict.UNCLEAR], at=each.at)
         for each in glimpses
     ]
     return _with_sheets(result, sheets, unread)
