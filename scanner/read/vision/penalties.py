@@ -25,6 +25,7 @@ ANOTHER_GROUP = 0.6  # in steps: groups that differ by less are the same one
 NEARER = 0.4  # by this much, a group lies between the grid and another group
 STICKING_OUT = 3  # times as far, for a row of boxes that is not under the grid
 FARTHEST_SLIP = 6  # from a sheet's boxes to those of its pad
+SAME_STEP = 0.12  # in log ratio: the pad's boxes are spaced as the sheet's are
 # Boxes are crossed in order, so one that its cross hides is among the first.
 BOX_WEIGHTS = (0.97, 0.99, 1.01, 1.03)
 TRACE_OF_GROUP = 0.7  # summed support that may be a group whose crosses hide its boxes
@@ -53,7 +54,7 @@ def find_penalties(peaks: Peaks, corner: Floats) -> Penalties:
     scores = support @ BOX_WEIGHTS
     if scores.max() < LEAST_GROUP:
         return Penalties({}, False)
-    best, own = _own_group(groups, scores, supports.any(axis=1), corner)
+    best, own = _own_group(groups, step, scores, supports.any(axis=1), corner)
     rivals = own & (np.abs(groups - groups[best]).max(axis=(1, 2)) > ANOTHER_GROUP * step[best])
     lead = scores[best] - scores[rivals].max(initial=0)
     sure = scores[best] >= LEAST_GROUP and min(support[best].min(), lead) > SURE_SUPPORT
@@ -64,7 +65,9 @@ def find_penalties(peaks: Peaks, corner: Floats) -> Penalties:
     return Penalties(dict(zip(PENALTY_BOXES, boxes, strict=True)), bool(sure))
 
 
-def _own_group(groups: Floats, scores: Floats, uses: Floats, corner: Floats) -> tuple[int, Floats]:
+def _own_group(
+    groups: Floats, step: Floats, scores: Floats, uses: Floats, corner: Floats
+) -> tuple[int, Floats]:
     """Picks the sheet's own group, and tells which groups may be on its paper.
 
     The boxes of a pad beneath are blank, and so clearer than the sheet's own, but they lie farther
@@ -75,7 +78,8 @@ def _own_group(groups: Floats, scores: Floats, uses: Floats, corner: Floats) -> 
     while True:
         apart = ~(uses & uses[best]).any(axis=1)
         close_by = np.linalg.norm(centres - centres[best], axis=1) < FARTHEST_SLIP * PITCH
-        nearer = own & apart & close_by & (away < away[best] - NEARER) & (scores > TRACE_OF_GROUP)
+        alike = close_by & (np.abs(np.log(step / step[best])) < SAME_STEP)
+        nearer = own & apart & alike & (away < away[best] - NEARER) & (scores > TRACE_OF_GROUP)
         if not nearer.any():
             return best, own & ~(apart & (away > away[best] + NEARER))
         best, own = int((scores * nearer).argmax()), own & apart
