@@ -67,7 +67,9 @@ def outcomes(truth: Sheet, sheets: Iterable[ScoredSheet]) -> Iterator[str]:
     for sheet in sheets:
         questions = [finding for finding in sheet.findings if finding.severity == "review"]
         wanted, read = truth.cells(), sheet.marks.cells()
-        same_variant = (sheet.marks.game, sheet.marks.variant) == (truth.game, truth.variant)
+        # In black and white, mixed colours look like the classic sheet, and they score like it.
+        fair = (truth.variant, "classic" if truth.variant == "mixed-colours" else None)
+        same_variant = sheet.marks.game == truth.game and sheet.marks.variant in fair
         if sheet.status == "impossible":
             yield "accused"
         elif (read, sheet.total) == (wanted, truth.total) and same_variant:

@@ -138,7 +138,7 @@ def test_penalty_boxes_are_expected_to_be_crossed_in_order():
     assert read(marks, {"penalty:2": faint}).status == "ok"
     assert questions(read(marks, {"penalty:3": faint})) == {("penalty:3",)}
     skipped = read(marks, {"penalty:2": {Mark.EMPTY: 1.0}})
-    assert skipped.marks.penalties == 2
+    assert (skipped.marks.penalties, questions(skipped)) == (2, {("penalty:2",)})
 
 
 @pytest.mark.parametrize("mark", [Mark.OTHER, Mark.STRUCK])
@@ -194,3 +194,16 @@ def test_among_odd_marks_a_line_is_a_skip_only_if_every_skipped_number_has_one(p
     seen = {name: {Mark.OTHER: 1.0} for name, value in marks.cells().items() if value}
     seen |= {f"red:{place}": {Mark.STRUCK: 1.0} for place in places}
     assert codes(read(marks, seen).findings) == found
+
+
+def test_lines_through_a_few_of_the_skipped_numbers_may_be_flat_slashes():
+    marks = QwixxSheet({"red": [2, 8], "green": [12, 6]})
+    one = {"red:3": {Mark.STRUCK: 1.0}}
+    assert read(marks, one).findings == []
+    assert codes(read(marks, one | {"green:4": {Mark.STRUCK: 1.0}}).findings) == ["lines"]
+
+
+@pytest.mark.parametrize("sheet", [QWIXX_73, QWINTO_43])
+def test_a_penalty_box_that_stands_out_is_asked_about(sheet):
+    sheet = sheet.with_cells({"penalty:1": None, "penalty:2": None})
+    assert questions(read(sheet, unlike={"penalty:1": 1.5})) == {("penalty:1",)}

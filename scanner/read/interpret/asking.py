@@ -37,6 +37,7 @@ def doubts_about(
     # One misread hand explains a breach and a wrong sum together, better than two slips do.
     suspects = _in_breach(sheet) & sighting.numbers.keys() if disputed else set()
     adds_up = sums.get("total") == sheet.total
+    last_penalty = max(sheet.penalty_boxes, default=0)
     errors = 0.0
     for name, each in evidence.items():
         if name in asked:
@@ -48,6 +49,8 @@ def doubts_about(
         if each.messy and held[name] and not adds_up:
             others: Chances = {n: c for n, c in each.chances.items() if n not in (None, held[name])}
             raised += _likeliest_legal(sheet, name, others)
+        # Boxes are crossed in order, so a gap is more often a cross that missed its box.
+        raised += [1] if name in PENALTY_BOXES[:last_penalty] and not held[name] else []
         floors = {value: max(REAL_DOUBT, chances[name].get(value, 0)) for value in raised}
         rivals = _rivals(held[name], chances[name] | floors)
         if each.crossed_out and Cell.parse(name).row in disputed:

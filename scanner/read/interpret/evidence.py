@@ -79,14 +79,15 @@ def gather(sighting: Sighting) -> tuple[dict[str, Evidence], list[Habit]]:
 def unrecognised(sighting: Sighting, habits: Sequence[Habit]) -> list[str]:
     """Lists the cells that the model calls empty, but that do not look like the other empty ones.
 
-    One or two may be a smudge or a glare, unless the player is known to mark in an odd way.
+    In the rows, one or two may be a smudge or a glare, unless the player marks in an odd way.
     """
-    if sighting.layout.mixed_colours:  # whose cells differ along a row as printed
-        return []
     marks = {name: int(reading.mark.argmax()) for name, reading in sighting.marks.items()}
     limit = UNLIKE_AMONG_CROSSES if [*marks.values()].count(Mark.CROSS) > HABIT else 1
     cells = [n for n, each in sighting.marks.items() if each.unlike > limit and not marks[n]]
-    return cells if len(cells) >= HABIT or any(habit.counts for habit in habits) else []
+    telling = len(cells) >= HABIT or any(habit.counts for habit in habits)
+    if telling and not sighting.layout.mixed_colours:  # whose cells differ along a row as printed
+        return cells
+    return [name for name in cells if name in PENALTY_BOXES]
 
 
 def _with_locks_settled(sighting: Sighting) -> dict[str, MarkReading]:

@@ -45,7 +45,7 @@ def habits_of(layout: Layout, marks: Mapping[str, Mark]) -> list[Habit]:
     rows = _rows(layout, marks)
     if in_rows[Mark.STRUCK] > 2 * OUTNUMBER * others:
         habits.append(Habit(Mark.STRUCK, cells(Mark.STRUCK), True, "lines"))
-    elif _stray_lines(rows) >= HABIT or (odd >= HABIT and any(map(_half_struck, rows))):
+    elif _stray_lines(rows) >= HABIT or _skips_half_struck(rows, odd >= HABIT):
         habits.append(
             Habit(Mark.STRUCK, cells(Mark.STRUCK), in_rows[Mark.STRUCK] > others, "lines")
         )
@@ -67,10 +67,12 @@ def _stray_lines(rows: list[list[Mark]]) -> int:
     return sum(tail.count(Mark.STRUCK) for tail in map(_tail, rows) if Mark.STRUCK not in tail[:2])
 
 
-def _half_struck(row: list[Mark]) -> bool:
-    """Whether lines skip only some of what was skipped. An odd mark can look like a line."""
-    played = row[: len(row) - len(_tail(row))]
-    return Mark.STRUCK in played and Mark.EMPTY in played
+def _skips_half_struck(rows: list[list[Mark]], oddly_marked: bool) -> bool:
+    """Whether lines run through only some skipped numbers, and so may be marks that lie flat."""
+    played = [row[: len(row) - len(_tail(row))] for row in rows]
+    mixed = [row for row in played if Mark.STRUCK in row and Mark.EMPTY in row]
+    mostly_bare = [row for row in mixed if row.count(Mark.EMPTY) >= row.count(Mark.STRUCK)]
+    return len(mostly_bare) > 1 or (oddly_marked and bool(mixed))
 
 
 def _blacked_out(layout: Layout, marks: Mapping[str, Mark]) -> list[str]:

@@ -14,7 +14,7 @@ from scanner.rules.qwinto import QwintoSheet
 from . import runtime
 from . import vocabulary as v
 from .deskew import OUTSIDE, crop
-from .likeness import FEWEST, standing_out
+from .likeness import FEWEST, penalties_standing_out, standing_out
 
 PALE_COVER = 0.1  # the chance of a cover from which it is worth checking for a copier
 WHITE, BLACK_AND_WHITE = 240, 0.8  # the share that is white or black: deskewing greys the edges
@@ -81,6 +81,9 @@ def read_marks(
         and decor[index, v.Decor.PLAIN] > LIKELY
     }
     unlike = standing_out(flat, boxes, numerals, printed=True)
+    penalties = [index for index, name in enumerate(boxes) if name in PENALTY_BOXES]
+    if penalties and mark[penalties, v.Mark.EMPTY].min() > LIKELY:
+        unlike |= penalties_standing_out(flat, boxes)
     readings = map(MarkReading, mark, printed, decor, colours, (unlike.get(n, 0) for n in boxes))
     return dict(zip(boxes, readings, strict=False)), decor[len(boxes) :, v.Decor.EXTRA]
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from scanner.geometry.arrays import Floats, Image
 from scanner.geometry.photo import Box
-from scanner.rules.cells import Cell
+from scanner.rules.cells import PENALTY_BOXES, Cell
 
 from .deskew import crop
 from .vocabulary import around_mark
@@ -27,6 +27,7 @@ FEWEST = 3  # cells that can show what a row looks like, or how heavily a player
 LEAST = np.array([0.13, 0.045])  # in log brightness, and in shares of red, green and blue
 OVER_NOISE = 4  # times that of the plainest quarter of the empty cells
 OF_MARKS = 0.6  # times that of the player's marks: ghosts and ink from the back are fainter
+WHOLE_BOX = 1.2  # the zoom at which a penalty box is compared right into its corners
 
 # Only some of a crop's pixels are used: those inside the cell, those beside them, and a ring round.
 _ROWS, _COLUMNS = np.abs(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)
@@ -63,6 +64,20 @@ def standing_out(
         limits = np.maximum(limits, OF_MARKS * _quantile(differences[~blank], 0.5))
     excess = (differences / limits).max(axis=1).tolist()
     return {name: each for name, each in zip(names, excess, strict=True) if empty[name]}
+
+
+def penalties_standing_out(flat: Image, boxes: Mapping[str, Box]) -> dict[str, float]:
+    """Does the same for four penalty boxes that were all read as empty, if the first stands out.
+
+    Players begin with that one, and some editions print a pattern in the last.
+    """
+    whole = {
+        name: Box(x, y, WHOLE_BOX * width, WHOLE_BOX * height)
+        for name, (x, y, width, height) in boxes.items()
+        if name in PENALTY_BOXES
+    }
+    unlike = standing_out(flat, whole, dict.fromkeys(whole, True), printed=False)
+    return unlike if unlike[PENALTY_BOXES[0]] > 1 else {}
 
 
 def _differences(crops: Image, empty: Floats, printed: bool) -> Floats:

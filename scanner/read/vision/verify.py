@@ -120,7 +120,8 @@ def _numerals(layout: Layout) -> Floats:
 def _colours_are_mixed(layout: Layout, marks: Mapping[str, MarkReading]) -> bool:
     """Whether colours change along the rows at least half as much as over the whole sheet."""
     numbers = [cell for cell in layout.cells if cell.kind is Kind.NUMBER]
-    numbers = [cell for cell in numbers if marks[cell.name].mark[Mark.HIDDEN] < HIDDEN] or numbers
+    tinting = [Mark.SCRIBBLED, Mark.OTHER, Mark.HIDDEN]  # these bring colours of their own
+    numbers = [cell for cell in numbers if marks[cell.name].mark[tinting].sum() < HIDDEN] or numbers
     colours = np.array([marks[cell.name].colour for cell in numbers])  # (numbers, 3)
     rows = np.array([cell.row for cell in numbers])
     along_rows = median(np.array([colours[rows == row].var(axis=0).sum() for row in set(rows)]))
