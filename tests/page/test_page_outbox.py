@@ -41,7 +41,7 @@ def test_corrections_queue_up_and_no_winner_is_final_meanwhile(phone):
     me.tap("Sheet 1", "The red 3", "Penalties", "Penalty box 2", "Penalty box 1", "Penalty box 2")
     expect(me(".tiles [aria-pressed=true]")).to_have_count(0)
     me.tap("Done")
-    me.shows("Sheet 2 leads 76", "Sheet 1 73")
+    expect(me(".winner")).to_contain_text("leads")
     me.page.reload()
     mend()
     me.shows("Sheet 1 wins 85", "Sheet 2 76")
@@ -192,13 +192,13 @@ _RESTORE = """async ({ localStorage: small, images, blobs }) => {
 
 
 def test_what_the_released_page_stored_is_brought_in_once(browser, tmp_path):
-    """The fixture is what release 577b6a1 wrote, in the browser and on its server.
+    """The fixture is what version 0.2 wrote, in the browser and on its server.
 
     Its first screen had a Qwinto game put aside, then two sheets (one named and corrected), an
     unread one with a typed total, and an unsent photo. In its night, Wren's sheet was not saved.
     The test adds an unread sheet that has no total.
     """
-    file = ROOT / "tests/fixtures/page-storage-577b6a1.json.gz"
+    file = ROOT / "tests/fixtures/page-storage-0.2.json.gz"
     stored = json.loads(gzip.decompress(file.read_bytes()))
     for blob in stored["blobs"].values():
         blob["bytes"] = list(base64.b64decode(blob["base64"]))

@@ -12,7 +12,8 @@ pytest_plugins = ["browsing"]
 STEPS = 28
 # Notes each final winner that is ever drawn, with the totals that stand under it.
 _WATCH = """new MutationObserver(() => {
-    const totals = (rows) => [...document.querySelectorAll(`.result ${rows} > b`)].map((b) => b.textContent);
+    const totals = (rows) =>
+        [...document.querySelectorAll(`.result ${rows} > b`)].map((b) => b.textContent);
     if (totals(".final").length) sawFinal(totals(".final"), totals(".row"));
 }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true })"""
 

@@ -6,7 +6,8 @@ from webkit import webkit
 ENTER = "\ue007"
 _STORED_FILES = """
     const [{ name }] = await indexedDB.databases();
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const done = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const store = (await done(indexedDB.open(name))).transaction("images").objectStore("images");
     return (await done(store.getAllKeys())).length;
 """

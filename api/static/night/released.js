@@ -1,4 +1,4 @@
-// Brings in, once, what the page of release 577b6a1 left in the browser: its settings, its list of
+// Brings in, once, what the page of version 0.2 left in the browser: its settings, its list of
 // nights, the games on its first screen, and whatever it had not sent.
 
 import { inDatabase, newId, store } from "../lib/storage.js";
