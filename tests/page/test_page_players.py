@@ -36,7 +36,7 @@ def test_a_later_game_takes_one_tap_and_next_week_at_most_three(phone):
     expect(me(".dock")).to_contain_text("Start a new night")
     me.plant(*played(3, 4))
     for name in ("Wren", "Elk", "Owl"):  # in other seats
-        me.tap(name, within=".names")
+        me.tap(me(".names button", has_text=re.compile(f"^{name}")))
     me.shows("Fox wins 52", "Owl 47", "Wren 35", "Elk 11")
     assert me.taps == 3 and me.night != first
 
