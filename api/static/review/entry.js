@@ -74,10 +74,7 @@ export function entryView(queue, entry) {
       !game && h("p", { class: "finding note" }, t("This is left out, and counts for nothing.")),
       gameDoubt(queue, entry),
       draft
-        ? [
-            questionCard(movingOn(queue, draft), picture, { retake }),
-            sheetCard(draft, picture),
-          ]
+        ? [questionCard(movingOn(queue, draft), picture, { retake }), sheetCard(draft, picture)]
         : h("p", { class: "finding review" }, entry.problem),
     ),
     h(
