@@ -17,7 +17,7 @@ MOST_RIVALS, FAINTEST_RIVAL = 4, 0.0003
 CLEAR_INK = 0.9
 MOST_QUESTIONS = 10  # more take longer than another photo, or than adding up by hand
 # Misread cells that the ink leads one to expect. With more, the sure ones cannot be trusted either.
-MOST_ERRORS = 4
+MOST_ERRORS = {"qwixx": 0.9, "qwinto": 4}  # most of Qwinto's numbers score only by being there
 OVERLOOKED = 0.25  # marks that only the plain check saw, as a share of those that were read
 
 
@@ -68,7 +68,7 @@ def doubts_about(
     # Where the model overlooked many marks, the plain check will have overlooked some too.
     overlooked = len(unrecognised(sighting, habits))
     unknown = overlooked >= max(HABIT, OVERLOOKED * sum(map(bool, held.values())))
-    if unknown or len(questions) > MOST_QUESTIONS or errors > MOST_ERRORS:
+    if unknown or len(questions) > MOST_QUESTIONS or errors > MOST_ERRORS[sheet.game]:
         # Another photo cannot cure a pad that is not known, so that doubt stays.
         unfamiliar = [each for each in questions if each.code == "unfamiliar-sheet"]
         why = {"odd_marks": True} if unknown or any(habit.counts for habit in habits) else {}
