@@ -7,6 +7,7 @@ import numpy as np
 
 from scanner.fusing.weighing import contradict, likeliest
 from scanner.geometry.arrays import Floats, median
+from scanner.rules.cells import PENALTY_BOXES
 
 from .cells import ELSEWHERE, CellLook
 from .looks import Looks
@@ -45,7 +46,9 @@ def differences(one: Looks, other: Looks) -> int:
         return int(misread.sum())
     focus = np.array([[each.views[cell][0].focus for cell in shared] for each in (one, other)])
     comparable = (focus.min(axis=0) >= COMPARABLE * focus.max(axis=0)) & aloof
-    if _other_strokes(mismatch[comparable & ~empty], mismatch[comparable & empty]):
+    # Crossed penalty boxes are placed too loosely for their pictures to match.
+    in_grid = comparable & ~np.isin(shared, PENALTY_BOXES)
+    if _other_strokes(mismatch[in_grid & ~empty], mismatch[in_grid & empty]):
         return int((~empty).sum())
     disputed = np.flatnonzero(misread & comparable)
     return sum(bool(plain[i]) or contradict(mine[shared[i]], theirs[shared[i]]) for i in disputed)

@@ -29,6 +29,14 @@ def test_each_sheet_comes_once_and_in_order(kind, game):
     assert_read(follow(frames_of(clip)), clip.sheets)
 
 
+def test_a_sheet_with_nothing_but_penalties_stays_one():
+    clip = film("round-the-table", seed=1000, size=(1280, 720), rest=1.5)
+    assert clip.sheets[3].total == -20
+    times = [6.3 + 0.16 * index for index in range(10)]
+    frames = ((at, photo_of(lambda at=at: clip.frame(at), clip.size)) for at in times)
+    assert_read(follow(frames), clip.sheets[3:])
+
+
 def test_a_slow_phone_needs_only_three_frames_a_second():
     clip = film("there-and-back", "qwinto", rest=0.9)
     assert_read(follow(frames_of(clip, rate=3)), clip.sheets)
