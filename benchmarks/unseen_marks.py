@@ -132,7 +132,7 @@ def draw(rng: Rng, page: Page, box: Box, way: Way, colour: Floats) -> None:
     """Leaves one mark, a little turned and off centre."""
     left, top = (max(0, int(centre - side)) for centre, side in zip(box[:2], box[2:], strict=True))
     patch = page.image[top : int(box.y + box.height), left : int(box.x + box.width)]
-    pixels = np.dstack(np.indices(patch.shape[:2])[::-1]) + (left, top)
+    pixels = np.indices(patch.shape[1::-1]).T + (left, top)
     places = (pixels - box[:2]) / box[2:] * 2 @ rotation(rng.normal(0, 0.12))
     x, y = (places * rng.uniform(0.9, 1.1) + rng.normal(0, 0.08, 2)).transpose(2, 0, 1)
     for layer in way(rng, x, y, colour):
@@ -147,7 +147,7 @@ def photo(way: Way, seed: int) -> tuple[Sheet, Image]:
     sheet = games.play(rng, "qwinto" if seed % 4 == 3 else "qwixx", "classic", 2)[0]
     sheet = sheet.with_cells({"penalty:1": 1})
     cells = sheet.cells()
-    marked = [name for name in cells if cells[name] and not sheet.spaces[name].written_in]
+    marked = [name for name, space in sheet.spaces.items() if cells[name] and not space.written_in]
     unmarked = sheet.with_cells(dict.fromkeys(marked))
     page = photos.filled_in(rng, Material(), unmarked, pen="blue", tidy=True)
     colour = np.array(colorsys.hsv_to_rgb(rng.random(), 0.85, 0.95)) * 255

@@ -58,7 +58,7 @@ class Oddity:
         if self.form == "specks":
             return list(rng.uniform(-1, 1, (rng.integers(3, 30), 1, 2)) + [(0, 0), (0.03, 0)])
         if self.form == "swipes":
-            count = rng.integers(1, 3) if self.width > BROAD else rng.integers(3, 7)
+            count = int(rng.integers(1, 3) if self.width > BROAD else rng.integers(3, 7))
             levels = np.linspace(-1, 1, count) * rng.uniform(0.3, 0.8) * (count > 1)
             return [np.array([(-1, y), (0, y), (1, y)]) for y in levels]
         if self.form == "zigzag":

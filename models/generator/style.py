@@ -108,7 +108,7 @@ class Style:
         hint = weighted(rng, {"": 0.92, "-5": 0.05, "chequered": 0.03})
         line, shadow = min(self.line, 2), 0.0
         if rng.random() < 0.2:  # heavy check boxes, as a word processor draws them
-            edge, line = self.grey(0, 90), int(rng.integers(1, 3 + 3 * size[0]))
+            edge, line = self.grey(0, 90), int(rng.integers(1, int(3 + 3 * size[0])))
             shadow = pick(rng, (0, rng.uniform(0.05, 0.14))) * size[0]
         for i, name in enumerate(PENALTY_BOXES):
             at = x + i * step[0], y + i * step[1]

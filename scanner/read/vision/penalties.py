@@ -43,7 +43,7 @@ def find_penalties(peaks: Peaks, corner: Floats) -> Penalties:
     """
     peaks = peaks[:MOST_PEAKS]
     groups, step = _penalty_groups(peaks.points)
-    off_grid = (groups > corner + PITCH / 2).any(axis=2).all(axis=1)
+    off_grid = (groups - corner).max(axis=2).min(axis=1) > PITCH / 2
     groups, step = groups[off_grid], step[off_grid]
     if not len(groups):
         return Penalties({}, False)
