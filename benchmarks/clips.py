@@ -40,7 +40,11 @@ def graded(clip: Clip, result: Result) -> Iterator[str]:
     yield from ["alarms"] * (len(result.unread) - (len(truths) < len(clip.sheets)))
     yield from ["lost"] * (len(truths) - len(result.sheets))
     yield from ["extra"] * (len(result.sheets) - len(truths))
-    for truth, sheet in zip(truths, result.sheets, strict=False):
+    sheets = list(result.sheets)
+    if clip.kind == "whole-table":  # they appear together, so in any order
+        truths.sort(key=lambda each: each.total)
+        sheets.sort(key=lambda each: each.total)
+    for truth, sheet in zip(truths, sheets, strict=False):
         yield from outcomes(truth, [sheet])
 
 

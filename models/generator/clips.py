@@ -158,8 +158,9 @@ def film(
     rng, count = np.random.default_rng([seed, 25]), KINDS[kind][0]
     sheets = games.play(rng, game, "classic", max(2, count))[:count]
     if kind.endswith("twins"):
-        first_mark = next(cell for cell, value in sheets[0].cells().items() if value)
-        sheets[1] = sheets[0].with_cells({first_mark: None})
+        marks = (cell for cell, value in sheets[0].cells().items() if value)
+        twins = (sheets[0].with_cells({cell: None}) for cell in marks)
+        sheets[1] = next(t for t in twins if all(f.severity != "impossible" for f in t.findings()))
     elif kind == "lookalikes":  # the same marks, in other strokes
         sheets[1] = sheets[0]
     tidy, material = material is None, material or Material()
