@@ -39,6 +39,15 @@ def test_one_photo_gives_the_winner(night):
     )
 
 
+def test_the_first_game_waits_for_players_who_were_added_before_its_photo(night):
+    for name in "abcd":
+        night.send("POST", "/players", name=name)
+    night.capture(photo(*ONE[:2]))
+    assert night.game(1)["provisional"]
+    night.capture(photo(*ONE[2:], shift=7))
+    assert night.sizes() == [4] and not night.game(1)["provisional"]
+
+
 def test_three_tables_in_a_row_are_asked_about_and_all_kept(night):
     _, second, third = (night.capture(photo(*sheets)) for sheets in (ONE, TWO, THREE))
     game = night.game(1)

@@ -79,5 +79,8 @@ def player_named(night: Night, name: str) -> int:
 
 def _join_game_in_play(night: Night, player: int) -> None:
     for last in [*progress_of(night).values()][-1:]:
-        if last.game.seating in ("everyone", "presumed") and (last.awaited or not last.entries):
+        # Among several games, one that was started for its own players may be another table's.
+        seating = last.game.seating
+        for_all = seating in ("everyone", "presumed") or (seating, len(night.games)) == ("open", 1)
+        if for_all and (last.awaited or not last.entries):
             night.put(Seat(last.game.number, player))
