@@ -116,3 +116,17 @@ def test_a_barred_seven_is_not_doubted_for_a_faint_likeness_to_a_dash():
 def test_a_rival_that_would_only_make_a_breach_is_no_question():
     sheet = read(QWINTO_43, {"purple:5": {"7": 0.02, "6": 0.98}})
     assert (sheet.marks, sheet.status) == (QWINTO_43, "ok")
+
+
+def test_in_a_poor_hand_the_rules_do_not_settle_a_scoring_number():
+    overruled = {"yellow:9": {"10": 0.52, "16": 0.48}}
+    assert read(QWINTO_43, overruled).status == "ok"
+    unsure = {"yellow:1": {"2": 0.55, "1": 0.45}, "purple:1": {"2": 0.55, "1": 0.45}}
+    assert questions(read(QWINTO_43, overruled | unsure)) == {("yellow:9",)}
+
+
+def test_nobody_is_accused_on_a_sheet_that_is_hard_to_read():
+    breach = {"yellow:4": {"6": 1.0}}
+    assert read(QWINTO_43, breach).status == "impossible"
+    unsure = {"yellow:1": {"2": 0.55, "1": 0.45}, "purple:1": {"2": 0.55, "1": 0.45}}
+    assert read(QWINTO_43, breach | unsure).status == "review"

@@ -18,6 +18,7 @@ CLEAR_INK = 0.9
 MOST_QUESTIONS = 10  # more take longer than another photo, or than adding up by hand
 # Misread cells that the ink leads one to expect. With more, the sure ones cannot be trusted either.
 MOST_ERRORS = {"qwixx": 0.9, "qwinto": 4}  # most of Qwinto's numbers score only by being there
+POOR_HAND = 0.6  # with more, no number is clear enough to accuse anyone, or to overrule another
 OVERLOOKED = 0.25  # marks that only the plain check saw, as a share of those that were read
 
 
@@ -34,16 +35,23 @@ def doubts_about(
     doubts = [*_about_the_print(sheet, sighting), *_about_habits(sheet, habits)]
     asked = {cell for each in doubts if each.severity == "review" for cell in each.cells}
     disputed = _disputed_boxes(sheet, sums)
-    # One misread hand explains a breach and a wrong sum together, better than two slips do.
-    suspects = _in_breach(sheet) & sighting.numbers.keys() if disputed else set()
     adds_up = sums.get("total") == sheet.total
     last_penalty = max(sheet.penalty_boxes, default=0)
-    errors = 0.0
+    readable = (
+        e for n, e in evidence.items() if n not in asked and e.trouble in (None, "illegible")
+    )
+    errors = sum(1 - max(each.chances.values()) for each in readable)
+    poor = errors > POOR_HAND
+    # One misread hand explains a breach and a wrong sum together, better than two slips do.
+    suspects = _in_breach(sheet) & sighting.numbers.keys() if disputed or poor else set()
     for name, each in evidence.items():
         if name in asked:
             continue
         # The rules and the sums may choose between readings, but not quietly mend a clear one.
         raised = [value for value, chance in each.chances.items() if chance > CLEAR_INK]
+        # In a poor hand, the neighbours that the rules go by may be misread too.
+        if poor and name in sighting.numbers and not adds_up:
+            raised += sorted(each.chances, key=each.chances.__getitem__)[-1:]
         raised += _likeliest_legal(sheet, name, each.chances) if name in suspects else []
         # What can be made out may be the number that was replaced, but the total would show that.
         if each.messy and held[name] and not adds_up:
@@ -61,8 +69,6 @@ def doubts_about(
             doubts.append(doubt(sheet, each.trouble, name, rivals=rivals))
         elif rivals:
             doubts.append(doubt(sheet, "unclear", name, severity="note", rivals=rivals))
-        if each.trouble in (None, "illegible"):
-            errors += 1 - max(each.chances.values())
     doubts = weighed(sheet, doubts)
     questions = [each for each in doubts if each.severity == "review"]
     # Where the model overlooked many marks, the plain check will have overlooked some too.

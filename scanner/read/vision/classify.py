@@ -26,8 +26,9 @@ MOST_SECOND_LOOKS, SURE_LOOK, COMPANY = 6, 0.99, 8
 # The doubt about a sheet's marks, summed over its cells, for which it gets two more looks. With
 # less there is no need, and with more no hope.
 WORTH_MORE_LOOKS = (0.04, 8)
-# Each further look's zoom and shift, as shares of the first window's size and height.
-MARK_LOOKS, NUMBER_LOOKS = ((0.94, 0.02), (0.94, -0.02)), ((0.88, 0.03), (1.12, -0.03))
+# Each further look's zoom, and its shift right and down in heights of the first window.
+MARK_LOOKS = ((0.94, 0.02, 0.02), (0.94, -0.02, -0.02))
+NUMBER_LOOKS = ((0.88, 0.048, 0.02), (1.12, -0.048, -0.02))
 SURE_BOX = 0.997  # the chance from which a penalty box needs no second opinion
 MOST_SWAY = 20  # how far that opinion may raise the odds of a mark: "-5" may also be printed there
 
@@ -94,9 +95,9 @@ def _mark_logits(crops: Image) -> Floats:
     return logits
 
 
-def _nudged(windows: Sequence[Box], zoom: float, shift: float) -> list[Box]:
+def _nudged(windows: Sequence[Box], zoom: float, right: float, down: float) -> list[Box]:
     """Returns the windows for another look, whose pixels catch a thin stroke differently."""
-    return [Box(x + shift * h, y + shift * h, zoom * w, zoom * h) for x, y, w, h in windows]
+    return [Box(x + right * h, y + down * h, zoom * w, zoom * h) for x, y, w, h in windows]
 
 
 def is_black_and_white(flat: Image) -> bool:
