@@ -9,6 +9,7 @@ import { isWhole } from "./endings.js";
  * @property {ImageBitmap} [bitmap] The picture, upright, unless some of it could not be decoded. */
 
 const HEAD_BYTES = 1024;
+const COLLECTION_BYTES = 2 ** 26;
 
 /** @type {Decoded | null} The page asks for a preview and then for a scan, which share this. */
 let latest = null;
@@ -30,6 +31,10 @@ export async function decode(file, resizeWidth) {
 
 /** Frees the last picture now: the collector of garbage might leave it for minutes. */
 export function release() {
-  latest?.bitmap?.close();
+  if (!latest) return;
+  latest.bitmap?.close();
   latest = null;
+  // Decoding leaves megabytes of garbage that Chromium does not count, and so never collects. It
+  // does count this buffer, which takes no real memory as long as it is untouched.
+  if ("userAgentData" in navigator) new ArrayBuffer(COLLECTION_BYTES);
 }
