@@ -207,3 +207,10 @@ def test_lines_through_a_few_of_the_skipped_numbers_may_be_flat_slashes():
 def test_a_penalty_box_that_stands_out_is_asked_about(sheet):
     sheet = sheet.with_cells({"penalty:1": None, "penalty:2": None})
     assert questions(read(sheet, unlike={"penalty:1": 1.5})) == {("penalty:1",)}
+
+
+def test_the_last_marked_box_may_hold_only_the_end_of_the_cross_before_it():
+    marks = QWIXX_73.with_cells({"penalty:2": 1})
+    nearly = {Mark.CROSS: 0.99, Mark.EMPTY: 0.01}
+    assert questions(read(marks, {"penalty:2": nearly})) == {("penalty:2",)}
+    assert read(QWIXX_73, {"penalty:1": nearly}).status == "ok"

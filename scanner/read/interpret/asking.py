@@ -15,6 +15,7 @@ from .habits import HABIT, Habit
 
 MOST_RIVALS, FAINTEST_RIVAL = 4, 0.0003
 CLEAR_INK = 0.9
+OVERSHOT = 0.005  # the chance of being empty from which the last marked penalty box is asked about
 MOST_QUESTIONS = 10  # more take longer than another photo, or than adding up by hand
 # Misread cells that the ink leads one to expect. With more, the sure ones cannot be trusted either.
 MOST_ERRORS = {"qwixx": 0.9, "qwinto": 4}  # most of Qwinto's numbers score only by being there
@@ -36,7 +37,6 @@ def doubts_about(
     asked = {cell for each in doubts if each.severity == "review" for cell in each.cells}
     disputed = _disputed_boxes(sheet, sums)
     adds_up = sums.get("total") == sheet.total
-    last_penalty = max(sheet.penalty_boxes, default=0)
     readable = (
         e for n, e in evidence.items() if n not in asked and e.trouble in (None, "illegible")
     )
@@ -49,16 +49,11 @@ def doubts_about(
             continue
         # The rules and the sums may choose between readings, but not quietly mend a clear one.
         raised = [value for value, chance in each.chances.items() if chance > CLEAR_INK]
-        # In a poor hand, the neighbours that the rules go by may be misread too.
-        if poor and name in sighting.numbers and not adds_up:
-            raised += sorted(each.chances, key=each.chances.__getitem__)[-1:]
         raised += _likeliest_legal(sheet, name, each.chances) if name in suspects else []
-        # What can be made out may be the number that was replaced, but the total would show that.
-        if each.messy and held[name] and not adds_up:
-            others: Chances = {n: c for n, c in each.chances.items() if n not in (None, held[name])}
-            raised += _likeliest_legal(sheet, name, others)
-        # Boxes are crossed in order, so a gap is more often a cross that missed its box.
-        raised += [1] if name in PENALTY_BOXES[:last_penalty] and not held[name] else []
+        if name in PENALTY_BOXES:
+            raised += _penalty_rivals(sheet, name, each)
+        elif name in sighting.numbers and not adds_up:
+            raised += _number_rivals(sheet, name, each, poor)
         floors = {value: max(REAL_DOUBT, chances[name].get(value, 0)) for value in raised}
         rivals = _rivals(held[name], chances[name] | floors)
         if each.crossed_out and Cell.parse(name).row in disputed:
@@ -81,6 +76,28 @@ def doubts_about(
         return [doubt(sheet, "retake", *held, severity="review", rivals=(), **why), *unfamiliar]
     # A faint doubt that is not worth a question now will not be after a correction either.
     return [each for each in doubts if each.severity == "review" or _chance(each) >= RISK]
+
+
+def _penalty_rivals(sheet: Sheet, box: str, evidence: Evidence) -> list[int | None]:
+    """Returns the readings that are worth a question because crosses stray from small boxes."""
+    place, marked = Cell.parse(box).place, sheet.penalty_boxes
+    last = max(marked, default=0)
+    if place < last and place not in marked:  # boxes are crossed in order
+        return [1]
+    # The last that looks marked may hold only the end of the cross before it.
+    return [None] if place == last > 1 and evidence.chances.get(None, 0) > OVERSHOT else []
+
+
+def _number_rivals(sheet: Sheet, cell: str, evidence: Evidence, poor: bool) -> list[int | None]:
+    """Returns the readings that are worth a question where no written total confirms the cell."""
+    ink = evidence.chances
+    # In a poor hand, the neighbours that the rules go by may be misread too.
+    rivals = [max(ink, key=ink.__getitem__)] if poor else []
+    # What can be made out may be the number that was replaced.
+    if evidence.messy and (held := sheet.cells()[cell]):
+        others: Chances = {n: chance for n, chance in ink.items() if n not in (None, held)}
+        rivals += _likeliest_legal(sheet, cell, others)
+    return rivals
 
 
 def _chance(doubt: Doubt) -> float:

@@ -36,7 +36,7 @@ UNLIKE_AMONG_CROSSES = 1.4  # a player who crosses is less likely to have other 
 ODD_PENALTY = 0.9  # the chance that a ring, tick or dash in a penalty box is a penalty
 # An unsure reader may have missed the right number altogether: each gets this share of its doubt.
 UNTHOUGHT_OF = 0.01
-# Training shows oddities more often than real sheets do, so their odds are scaled back.
+# Training shows oddities more often than real sheets do, so their odds in the rows are scaled back.
 _RARER = np.array([{Mark.SCRIBBLED: 0.5, Mark.OTHER: 0.4}.get(mark, 1) for mark in Mark])
 _RARER_TEXTS = {ILLEGIBLE: 0.15, COVERED: 0.5}
 WRITABLE = range(1, 21)  # a player may add up three dice to 19 or 20, but never to 41
@@ -167,7 +167,8 @@ def _cross(name: str, chances: Floats, habits: Sequence[Habit]) -> Evidence:
                 chances = _moved(chances, mark)
     if name in PENALTY_BOXES:  # nobody skips a penalty, so a dash there may well be one
         chances = _moved(chances, Mark.STRUCK, Mark.OTHER)
-    chances = chances * _RARER / (chances @ _RARER)
+    else:
+        chances = chances * _RARER / (chances @ _RARER)
     odd = max(_TROUBLES, key=lambda mark: chances[mark])
     crossed = float(chances[Mark.CROSS] + UNSEEN * chances[list(_TROUBLES)].sum())
     if name in PENALTY_BOXES:
