@@ -51,6 +51,11 @@ def test_an_update_waits_until_it_is_whole_and_the_game_is_over(site, host, tmp_
         host.folder, before = tmp_path / "new", len(host.requests)
         me.page.reload()
         wait_until(tries)
+        me.page.context.new_cdp_session(me.page).send("Page.reload", {"ignoreCache": True})
+        expect(me.page).to_have_title("new rollscan")
+        so_far = tries()
+        wait_until(lambda: tries() > so_far + 1)
+        me.page.reload()
         assert me.page.title() == "rollscan" and not me.button("Update").count()
 
         last_piece.write_bytes(whole)

@@ -106,16 +106,19 @@ async function complete(release) {
     await mark("installed", release.id);
     await navigator.serviceWorker?.register(`${HOME}service-worker.js`).catch(noteError);
   };
-  if (!awaited.size) await persistently(keepPage);
-  for (const [name, pieces] of awaited.size ? Object.entries(release.bundles) : []) {
+  // A hard reload gets past the service worker. The version that is installed then stays so, until
+  // this one is whole.
+  const isFirst = !(await marked("installed"));
+  for (const [name, pieces] of Object.entries(release.bundles)) {
     for (const [path, size] of Object.entries(pieces).filter(([path]) => awaited.has(path))) {
       await persistently(() => download(path).catch((error) => replaceIfGone(release, error)));
       progress.done += size;
       arrivals.get(path)?.();
       redraw();
     }
-    if (name === "shell") await persistently(keepPage);
+    if (name === "shell" && isFirst) await persistently(keepPage);
   }
+  await persistently(keepPage);
   for (;;) {
     await fetchUpdate(release).catch(() => {}); // being offline is no fault
     await new Promise((wake) => {
@@ -128,6 +131,7 @@ async function complete(release) {
 /** A version that left the site before it was all here can never work, so its successor takes over.
  * @type {(release: Release, error: Error) => Promise<never>} */
 async function replaceIfGone(release, error) {
+  if ((await fetchRelease("?latest")).id === release.id) throw error;
   await fetchUpdate(release);
   await switchVersion();
   throw error;
