@@ -36,7 +36,7 @@ samples: .venv/installed
 	$(BIN)/python -m models.generator.samples
 
 benchmarks: .venv/installed-dev
-	for each in speed scenes curl batch server strangers night review memory clips browser viewfinder; do $(BIN)/python -m benchmarks.$$each || exit; done
+	for each in speed scenes unseen_marks curl batch server strangers night review memory clips browser viewfinder; do $(BIN)/python -m benchmarks.$$each || exit; done
 
 fonts:
 	apt-get install -y --no-install-recommends $(addprefix fonts-,$(FONTS)) fonts-dejavu-extra

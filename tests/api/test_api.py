@@ -146,9 +146,15 @@ def described(server):
 
 
 DESCRIPTION = create_app(None).openapi()
+# Every boundary of a sheet is tried at /api/score. The other routes with sheets get random ones.
+RANDOM_ONLY = {
+    "include-path-regex": "table|entries|captures",
+    "phases": {"coverage": {"enabled": False}},
+}
+CONFIG = schemathesis.Config.from_dict({"operations": [RANDOM_ONLY]})
 
 
-@schemathesis.openapi.from_dict(DESCRIPTION).parametrize()
+@schemathesis.openapi.from_dict(DESCRIPTION, config=CONFIG).parametrize()
 @settings(max_examples=5, suppress_health_check=list(HealthCheck))
 def test_no_request_gives_a_500_or_an_undescribed_reply(server, described, case):
     # Aimed at a night that exists, or nearly everything would be a 404.

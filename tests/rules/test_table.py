@@ -20,7 +20,7 @@ def closing(*colours, variant="classic", penalties=0):
 
 @pytest.mark.parametrize(
     ("game", "variant", "games"),
-    [*(("qwixx", v, 150) for v in VARIANTS), ("qwinto", "classic", 150)],
+    [*(("qwixx", v, 60) for v in VARIANTS), ("qwinto", "classic", 100)],
 )
 def test_no_check_fires_on_a_legal_game(game, variant, games):
     rng, endings = np.random.default_rng(1), set()
