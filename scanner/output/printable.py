@@ -2,6 +2,7 @@
 
 import io
 from itertools import groupby
+from math import floor
 from typing import Literal
 
 from reportlab.lib import pagesizes
@@ -66,7 +67,9 @@ def printable_pdf(
         # Sheets that are alike are stored once: a phone downloads every kind of page.
         form = f"sheet{index if sheet.variant.zigzags or sheet.variant.lucky_numbers else 0}"
         if not canvas.hasForm(form):
-            canvas.beginForm(form, int(LEFT) - 2, int(TOP) - 2, sheet.width + 1, sheet.height + 1)
+            canvas.beginForm(
+                form, floor(LEFT - 1), floor(TOP - 1), sheet.width + 1, sheet.height + 1
+            )
             BlankSheet(canvas, _further(layout, index), ink_saver).draw(LUCKY_NUMBERS[index])
             canvas.endForm()
         canvas.doForm(form)
