@@ -25,6 +25,7 @@ _UNUSED_NUMPY = re.compile(
     r"numpy/(_pyinstaller|ctypeslib|doc|f2py|fft|polynomial|random|testing|conftest)[./]"
     r"|.*(/tests/|_tests\.|lapack_lite|/_simd\.)"
 )
+_NUMPY_DOCSTRINGS = "numpy/_core/_add_newdocs"  # modules that are imported only to attach them
 _NATIVE_ONLY = re.compile(r"scanner/(batch/|read/pages/|read/seam/native)")
 
 
@@ -38,7 +39,8 @@ def standard_library(archive: bytes) -> Files:
 def modules(wheel: Files) -> Files:
     """Returns a wheel's modules, less the parts of NumPy that the reader does not use."""
     names = [name for name in wheel if name.endswith((".py", ".so"))]
-    return {name: wheel[name] for name in names if not _UNUSED_NUMPY.match(name)}
+    used = {name: wheel[name] for name in names if not _UNUSED_NUMPY.match(name)}
+    return used | {name: b"" for name in used if name.startswith(_NUMPY_DOCSTRINGS)}
 
 
 def own(package: str, *patterns: str) -> Files:

@@ -8,10 +8,14 @@ const ALL_OPTIMISATIONS = 99;
 const UINT8 = 2;
 const ON_CPU = 1;
 
-/** @param {Uint8Array} wasm */
+/** @param {Response} wasm */
 export async function loadModels(wasm) {
   const { default: instantiate } = await import(`${HOME}runtime/ort.mjs`);
-  const ort = await instantiate({ wasmBinary: wasm, numThreads: 1 });
+  const module = await WebAssembly.compileStreaming(wasm);
+  /** @type {(imports: WebAssembly.Imports, take: Function) => unknown} */
+  const instantiateWasm = (imports, take) =>
+    take(new WebAssembly.Instance(module, imports), module);
+  const ort = await instantiate({ instantiateWasm, numThreads: 1 });
   const word = (/** @type {number} */ address) => ort.getValue(address, "i32") >>> 0;
 
   /** Puts 32-bit words on the stack, and gives their address. @param {number[]} words */

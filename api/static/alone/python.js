@@ -4,6 +4,7 @@ import { free, HOME, shellOf, unpack } from "./bundles.js";
 import { loadModels } from "./models.js";
 import * as pictures from "./pictures.js";
 import * as pixels from "./pixels.js";
+import { fileOf } from "./unpacked.js";
 
 /** @import { Files, Release } from "./bundles.js" */
 
@@ -18,26 +19,21 @@ const loops = { ...pixels };
 export const heapSizes = () =>
   Object.fromEntries(Object.entries(heaps).map(([name, size]) => [name, size()]));
 
-/** @type {(release: Release, ...names: string[]) => Promise<Files[]>} */
-const unpackAll = (release, ...names) =>
-  Promise.all(names.map((name) => unpack(release.bundles[name])));
-
 /** Gives Pyodide, with the night's code imported. With `proven`, this version has run here before.
  * @type {(release: Release, proven: boolean) => Promise<any>} */
 export async function loadPython(release, proven) {
   const cache = await caches.open(shellOf(release.id));
-  const [[engine, library, code], { loadPyodide }, { default: createPyodideModule }, snapshot] =
+  const [engine, library, code, { loadPyodide }, { default: createPyodideModule }, snapshot] =
     await Promise.all([
-      unpackAll(release, "python", "library", "code"),
+      fileOf(release, "python", proven),
+      fileOf(release, "library", proven, "application/zip"),
+      unpack(release.bundles.code),
       import(`${HOME}runtime/pyodide.mjs`),
       import(`${HOME}runtime/pyodide.asm.mjs`),
       proven ? cache.match(SNAPSHOT).then((kept) => kept?.arrayBuffer()) : undefined,
     ]);
-  if (!proven) checkWasm(engine);
   // Pyodide can only fetch its files. After it, nothing in the worker has any use for the network.
-  const files = new Map([...engine, ...library]);
-  const headers = { "Content-Type": "application/wasm" };
-  self.fetch = async (url) => new Response(files.get(String(url).slice(HOME.length)), { headers });
+  self.fetch = async (url) => (String(url).endsWith(".wasm") ? engine : library);
   const pyodide = await loadPyodide({
     indexURL: HOME,
     createPyodideModule,
@@ -45,7 +41,6 @@ export async function loadPython(release, proven) {
     // A copy of Python's memory after its imports saves a third of the next start.
     ...(snapshot ? { _loadSnapshot: snapshot } : { _makeSnapshot: true }),
   });
-  for (const { buffer } of files.values()) free(buffer);
   addFiles(pyodide, code);
   if (snapshot) free(snapshot);
   else {
@@ -60,11 +55,12 @@ export async function loadPython(release, proven) {
 
 /** @type {(python: Promise<any>, release: Release, proven: boolean) => Promise<void>} */
 export async function loadReader(python, release, proven) {
-  const [numpy, engine, weights] = await unpackAll(release, "numpy", "onnxruntime", "models");
-  if (!proven) checkWasm(engine);
-  const [wasm] = engine.values();
-  const [pyodide, models] = await Promise.all([python, loadModels(wasm)]);
-  free(wasm.buffer);
+  const [pyodide, models, numpy, weights] = await Promise.all([
+    python,
+    fileOf(release, "onnxruntime", proven).then(loadModels),
+    unpack(release.bundles.numpy),
+    unpack(release.bundles.models),
+  ]);
   addFiles(pyodide, new Map([...numpy, ...weights]));
   pyodide.registerJsModule("js_models", models);
   pyodide.registerJsModule("js_pictures", { ...pictures });
@@ -81,12 +77,6 @@ function runOnArrays(name, ...args) {
   } finally {
     for (const view of views) view?.release();
   }
-}
-
-/** Left to itself, Pyodide would wait for ever in a browser that is too old. @param {Files} files */
-function checkWasm(files) {
-  for (const [name, bytes] of files)
-    if (!WebAssembly.validate(bytes)) throw new WebAssembly.CompileError(`${name} is refused.`);
 }
 
 /** @type {(pyodide: any, files: Files) => void} */

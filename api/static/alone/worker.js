@@ -41,6 +41,7 @@ const jobs = {
     await loadReader(python, version, proven);
     reading = (await python).pyimport("scanner.site.reading");
     reading.load();
+    if (!proven) reading.rehearse();
   },
 
   /** @type {(file: Blob, width?: number) => Promise<unknown>} */
