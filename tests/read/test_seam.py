@@ -101,7 +101,6 @@ def test_copying_operations_are_exact(chance):
 def test_halving(shape):
     image = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
     agree("halve", image, within=min(shape) == 1)
-    agree("halve", image[..., 0], within=min(shape) == 1)
 
 
 def test_resizing(chance):

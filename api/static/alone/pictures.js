@@ -45,7 +45,7 @@ export function encode(image) {
   const view = image.getBuffer("u8");
   const [height, width] = view.shape;
   const pixels = new ImageData(width, height);
-  copyPixels(view.data, 3, pixels.data.fill(255), 4);
+  addAlpha(view.data, pixels.data);
   view.release();
   Object.assign(canvas, { width, height });
   pen.putImageData(pixels, 0, 0);
@@ -82,7 +82,7 @@ export function draw(bitmap, into) {
     const rows = Math.ceil(STRIP_PIXELS / width);
     for (let top = 0; top < height; top += rows) {
       const strip = pen.getImageData(0, top, width, Math.min(rows, height - top));
-      copyPixels(strip.data, 4, view.data.subarray(3 * width * top), 3);
+      dropAlpha(strip.data, view.data.subarray(3 * width * top));
       free(strip.data.buffer);
     }
   } finally {
@@ -91,12 +91,19 @@ export function draw(bitmap, into) {
   }
 }
 
-/** Copies the red, green and blue of pixels that take so many bytes each.
- * @type {(from: ArrayLike<number>, step: number, to: Uint8ClampedArray, toStep: number) => void} */
-function copyPixels(from, step, to, toStep) {
-  for (let i = 0, j = 0; i < from.length; i += step, j += toStep) {
-    to[j] = from[i];
-    to[j + 1] = from[i + 1];
-    to[j + 2] = from[i + 2];
-  }
+/** @type {(rgba: Uint8ClampedArray, rgb: Uint8Array) => void} */
+function dropAlpha(rgba, rgb) {
+  const from = new Int32Array(rgba.buffer);
+  const to = new DataView(rgb.buffer, rgb.byteOffset);
+  const last = from.length - 1;
+  // Each pixel's alpha is overwritten by the next one's red.
+  for (let i = 0; i < last; i++) to.setInt32(3 * i, from[i], true);
+  rgb.set(rgba.subarray(-4, -1), 3 * last);
+}
+
+/** @type {(rgb: Uint8Array, rgba: Uint8ClampedArray) => void} */
+function addAlpha(rgb, rgba) {
+  const to = new Int32Array(rgba.buffer);
+  for (let i = 0, at = 0; i < to.length; i++, at += 3)
+    to[i] = rgb[at] | (rgb[at + 1] << 8) | (rgb[at + 2] << 16) | (255 << 24);
 }

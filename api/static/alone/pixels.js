@@ -10,16 +10,23 @@
 const RED_AND_BLUE = 0xff00ff;
 const GREEN = 0xff00;
 
-/** Averages each 2 by 2 block.
- * @type {(image: Bytes, width: number, channels: number, into: Bytes) => void} */
-export function halve(image, width, channels, into) {
-  const [row, halfRow] = [width * channels, (width >> 1) * channels];
+/** Averages each 2 by 2 block of an RGB image.
+ * @type {(image: Bytes, width: number, into: Bytes) => void} */
+export function halve(image, width, into) {
+  const words = new DataView(image.buffer, image.byteOffset, image.length);
+  const [row, halfRow] = [3 * width, 3 * (width >> 1)];
   for (let start = 0, top = 0; start < into.length; start += halfRow, top += 2 * row)
-    for (let channel = 0; channel < channels; channel++)
-      for (let to = channel, i = top + channel; to < halfRow; to += channels, i += 2 * channels) {
-        const sum = image[i] + image[i + channels] + image[i + row] + image[i + row + channels];
-        into[start + to] = (sum + 2) >> 2;
-      }
+    for (let to = start, i = top; to < start + halfRow; to += 3, i += 6) {
+      const a = words.getInt32(i, true);
+      const b = words.getInt32(i + 2, true) >> 8;
+      const c = words.getInt32(i + row, true);
+      const d = words.getInt32(i + row + 2, true) >> 8;
+      const upper = (a & RED_AND_BLUE) + (b & RED_AND_BLUE);
+      const outer = (upper + (c & RED_AND_BLUE) + (d & RED_AND_BLUE) + 0x20002) >> 2;
+      into[to] = outer;
+      into[to + 1] = ((a & GREEN) + (b & GREEN) + (c & GREEN) + (d & GREEN) + 0x200) >> 10;
+      into[to + 2] = outer >> 16;
+    }
 }
 
 /** Samples an RGB image at each (x, y).

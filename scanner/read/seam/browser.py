@@ -22,8 +22,8 @@ Colour = tuple[int, int, int]
 def halve(image: Array) -> Array:
     if min(image.shape[:2]) < 2:
         return halve(image.repeat(2, axis=int(np.argmin(image.shape[:2]))))
-    half = np.empty((len(image) // 2, image.shape[1] // 2, *image.shape[2:]), np.uint8)
-    _loop("halve", image, image.shape[1], image[0, 0].size, half)
+    half = np.empty((len(image) // 2, image.shape[1] // 2, 3), np.uint8)
+    _loop("halve", image, image.shape[1], half)
     return half
 
 
