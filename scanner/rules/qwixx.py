@@ -84,7 +84,7 @@ class QwixxSheet(Sheet):
 
     @property
     def spaces(self) -> Mapping[Cell, Space]:
-        return self.rules.spaces(self.zigzag)
+        return self.rules.spaces[self.zigzag]
 
     @property
     def played(self) -> bool:

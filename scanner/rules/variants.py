@@ -62,7 +62,12 @@ class Variant:
     def framed(self, zigzag: int | None = None) -> Frames:
         return self.zigzags[zigzag or 1] if self.zigzags else self.frames
 
-    def spaces(self, zigzag: int | None = None) -> dict[Cell, Space]:
+    @cached_property
+    def spaces(self) -> Mapping[int | None, Mapping[Cell, Space]]:
+        """By zigzag, or under None."""
+        return {zigzag: self._spaces(zigzag) for zigzag in (None, *self.zigzags)}
+
+    def _spaces(self, zigzag: int | None) -> dict[Cell, Space]:
         spaces, frames = {}, self.framed(zigzag)
         for row, cells in self.cells.items():
             lock = self.locks.get(row)

@@ -82,7 +82,7 @@ def test_a_bonus_may_be_written_in_the_box_that_it_changes():
 
 def test_mixed_colours_give_each_colour_every_number_once():
     variant = VARIANTS["mixed-colours"]
-    spaces = variant.spaces()
+    spaces = variant.spaces[None]
     inked = sorted((ink, spaces[cell].printed) for cell, ink in variant.inks.items())
     assert inked == sorted(product(COLOURS, range(2, 13)))
 
