@@ -94,6 +94,14 @@ def test_a_hidden_page_stops_the_camera_and_a_closed_one_keeps_what_was_read(me)
     expect(me(".result")).to_contain_text(total, **PATIENT)
 
 
+def test_over_plain_http_a_photo_can_be_taken(me):
+    """A browser there has no `mediaDevices`."""
+    me.page.evaluate('Object.defineProperty(navigator, "mediaDevices", { configurable: true })')
+    start_night(me)
+    expect(me.page.get_by_label("Take a photo")).to_have_attribute("capture", "environment")
+    me.page.evaluate("delete navigator.mediaDevices")
+
+
 def test_without_permission_a_photo_can_be_taken(me):
     start_night(me, permissions=())
     me.tap("Scan the sheets")

@@ -19,7 +19,7 @@ _INVERSE = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
 def halve(image: Array) -> Array:
-    """Averages each 2 by 2 block of an RGB image. An odd last row or column is dropped, unless alone."""
+    """Averages each 2 by 2 block of RGB. An odd last row or column is dropped, unless alone."""
     height, width = (max(1, side // 2) for side in image.shape[:2])
     even = image[: 2 * height, : 2 * width]
     return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
