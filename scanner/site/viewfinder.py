@@ -1,13 +1,13 @@
 """In the browser: reads the live camera's frames, and says what the viewfinder should show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from scanner.geometry.photo import Photo
 from scanner.night.repeats import Fingerprint, is_same
 from scanner.options import Options
 from scanner.read.frames.advice import advice, is_exhausted
-from scanner.read.frames.follow import Follower
+from scanner.read.frames.follow import QUICK, Follower
 from scanner.read.frames.glimpses import Glimpse
 from scanner.read.frames.sheets import FollowedSheet
 from scanner.read.frames.tracks import Track
@@ -29,8 +29,12 @@ class Sweep:
         self._follower = Follower(options, live=True)
         self._saved: object = ([], 0)
 
-    def see(self, photo: Photo, at: float) -> Json:
-        """Returns a `Seen` of sweep.js."""
+    def see(self, photo: Photo, at: float, missed: Iterable[tuple[float, Photo]] = ()) -> Json:
+        """Returns a `Seen` of sweep.js. `missed` are thumbnails of the frames since the last."""
+        # Without them, a pan to the next sheet can look like no move at all.
+        for then, thumbnail in missed:
+            if at - then >= QUICK:  # over less, a speed is mostly noise
+                self._follower.keep_up(thumbnail.at_least(1), photo.width, then)
         self._follower.see(photo, at)
         sheets, glimpses = self._so_far()
         totals = [sheet.reading.total if _is_final(sheet, at) else None for sheet in sheets]
@@ -81,9 +85,13 @@ def start(name: str, players: int, counted: Sequence[Json], rules: Json) -> None
     _sweeps[name] = Sweep(players, [scored(sheet) for sheet in counted], options)
 
 
-def see(name: str, photo: Photo, at: float) -> Json | None:
-    """Returns None if this worker has replaced the one that held the sweep."""
-    return _sweeps[name].see(photo, at) if name in _sweeps else None
+def see(name: str, times: Sequence[float], *pictures: Photo) -> Json | None:
+    """Takes the missed frames' thumbnails and then a frame, with the second of each.
+
+    Returns None if this worker has replaced the one that held the sweep.
+    """
+    *missed, (at, photo) = zip(times, pictures, strict=True)
+    return _sweeps[name].see(photo, at, missed) if name in _sweeps else None
 
 
 def scans(name: str) -> Json | None:

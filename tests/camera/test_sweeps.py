@@ -34,6 +34,36 @@ def test_a_sweep_ends_once_every_player_has_a_sheet(twins):
     assert not seen["scans"]["table"]["provisional"]
 
 
+@pytest.fixture(scope="module")
+def table():
+    return film("round-the-table", seed=2, size=(1280, 720), rest=1.55)
+
+
+def slowly(sweep, clip, seconds, start=0):
+    """Shows the frames of these seconds, and thumbnails of those between, as a slow phone does."""
+
+    def thumbnail(at):
+        return photo_of(lambda: cv2.resize(clip.frame(at), (160, 90), interpolation=cv2.INTER_AREA))
+
+    for before, at in zip([seconds[0], *seconds], seconds, strict=False):
+        missed = [(start + then, thumbnail(then)) for then in np.arange(before, at, 0.2)[1:]]
+        seen = sweep.see(photo_of(lambda at=at: clip.frame(at), clip.size), start + at, missed)
+    return seen
+
+
+def test_a_slow_phone_knows_the_sheet_that_it_saw_at_the_edge(table):
+    seen = slowly(Sweep(0, [], Options()), table, [1, 1.6, 3, 3.6, 5, 5.6, 7, 7.6])
+    assert seen["totals"] == [sheet.total for sheet in table.sheets]
+    assert seen["advice"] == "On to the next sheet"
+
+
+def test_going_back_for_a_sheet_at_the_edge_works_after_the_phone_was_lifted(table):
+    sweep = Sweep(4, [], Options())
+    slowly(sweep, table, [3, 3.6, 5, 5.6, 7, 7.6])
+    assert sweep.scans()["results"][0]["unread"]
+    assert slowly(sweep, table, [1, 1.6, 3, 3.6], start=8)["done"]
+
+
 def test_a_sheet_that_the_game_already_has_is_not_the_one_that_is_awaited(twins):
     sweep = Sweep(1, [ScoredSheet(twins.sheets[0])], Options())
     seen = last_seen(sweep, held_on(twins.frame(1)))

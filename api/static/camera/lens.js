@@ -1,7 +1,13 @@
 // Shows the camera in a video element, but only while the page is visible.
 
+/** @typedef {{bitmap: ImageBitmap, at: number}} Frame With its second. */
+
 // Without the last, a browser may crop an upright camera's picture to make it this shape.
 const WANTED = { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" };
+/** @type {ImageBitmapOptions} */
+const THUMBNAIL = { resizeWidth: 160, resizeQuality: "medium" };
+const THUMBNAIL_MS = 150; // a hand takes three times as long to the next sheet
+const MOST_THUMBNAILS = 40;
 
 /** Returns what stops the camera for good. `failed` is called if it cannot be had.
  * @type {(video: HTMLVideoElement, failed: () => void) => () => void} */
@@ -42,6 +48,21 @@ export function runCamera(video, failed) {
 }
 
 /** Resolves to the frame that is showing, or to null while there is none.
- * @type {(video: HTMLVideoElement) => Promise<ImageBitmap | null>} */
-export const currentFrame = async (video) =>
-  video.readyState < video.HAVE_CURRENT_DATA ? null : createImageBitmap(video).catch(() => null);
+ * @type {(video: HTMLVideoElement, options?: ImageBitmapOptions) => Promise<Frame | null>} */
+export async function currentFrame(video, options) {
+  if (video.readyState < video.HAVE_CURRENT_DATA) return null;
+  const at = performance.now() / 1000;
+  const bitmap = await createImageBitmap(video, options).catch(() => null);
+  return bitmap && { bitmap, at };
+}
+
+/** Takes thumbnails of the camera's picture until `work` is over, and resolves to them.
+ * @type {(video: HTMLVideoElement, work: Promise<unknown>) => Promise<Frame[]>} */
+export async function thumbnailsDuring(video, work) {
+  /** @type {Promise<Frame | null>[]} */
+  const taken = [];
+  const take = () => taken.length < MOST_THUMBNAILS && taken.push(currentFrame(video, THUMBNAIL));
+  const timer = setInterval(take, THUMBNAIL_MS);
+  await work.finally(() => clearInterval(timer));
+  return (await Promise.all(taken)).filter((frame) => frame !== null);
+}

@@ -4,6 +4,7 @@ import { call } from "../alone/link.js";
 import { dropLarge, newId, recallLarge, storeLarge } from "../lib/storage.js";
 
 /**
+ * @import { Frame } from "./lens.js"
  * @typedef {{id: number, corners: number[][], total: number | null}} Outline
  * @typedef {object} Seen What the reader makes of the frames so far.
  * @property {Outline[]} outlines The sheets in the last frame, in its pixels.
@@ -28,9 +29,11 @@ export class Sweep {
   start = (players, counted, rules) => call(MODULE, "start", [this.name, players, counted, rules]);
 
   /** Rejects if the reader has been lost, and its memory of the sweep with it.
-   * @type {(frame: ImageBitmap, second: number) => Promise<Seen>} */
-  async see(frame, second) {
-    const seen = await call(MODULE, "see", [this.name, frame, second], [frame]);
+   * @type {(frame: Frame, missed: Frame[]) => Promise<Seen>} */
+  async see(frame, missed) {
+    const frames = [...missed, frame];
+    const [seconds, bitmaps] = [frames.map(({ at }) => at), frames.map(({ bitmap }) => bitmap)];
+    const seen = await call(MODULE, "see", [this.name, seconds, ...bitmaps], bitmaps);
     if (!seen) throw new Error("The reader has been restarted.");
     this.keep(seen.scans);
     return seen;

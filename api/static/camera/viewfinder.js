@@ -4,11 +4,12 @@
 import { obstacle } from "../alone/support.js";
 import { mount, redraw } from "../lib/view.js";
 import { t } from "../lib/words.js";
-import { currentFrame, runCamera } from "./lens.js";
+import { currentFrame, runCamera, thumbnailsDuring } from "./lens.js";
 import { overlay } from "./overlay.js";
 import { Sweep } from "./sweep.js";
 
 /** @import { Viewfinder } from "../lib/host.js" */
+/** @import { Frame } from "./lens.js" */
 /** @import { Seen } from "./sweep.js" */
 
 export { unfinishedSweep } from "./sweep.js";
@@ -57,10 +58,12 @@ export function openViewfinder({ table, onDone, onCancel, onUnavailable }) {
     show({ ...seen, awaited: players });
     if (open) await sweep.start(players, counted, rules);
     reading = true;
+    /** @type {Frame[]} */
+    let missed = [];
     while (open && !seen.done) {
       const due = pause(FRAME_MS);
       const frame = await currentFrame(video);
-      if (frame) show(await sweep.see(frame, performance.now() / 1000));
+      if (frame) missed = await thumbnailsDuring(video, sweep.see(frame, missed).then(show));
       await due;
     }
     await pause(LAST_TOTAL_MS);

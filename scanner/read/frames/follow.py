@@ -3,6 +3,7 @@
 from itertools import count, islice, product
 from math import sqrt
 
+from scanner.geometry.arrays import Image
 from scanner.geometry.photo import Photo, resized
 from scanner.options import Options
 from scanner.read.vision.lattice import fit_grids
@@ -46,11 +47,15 @@ class Follower:
         busy = self._moving or any(track.unsteady for track in self.tracks if not track.settled)
         return not 0 < at - self._last < (QUICK if busy else STEADY)
 
+    def keep_up(self, small: Image, width: int, at: float) -> None:
+        """Follows the camera through a small copy of a frame that is `width` pixels wide."""
+        self._odometer.advance(small, width, at - self._last)
+        self._last = at
+
     def see(self, photo: Photo, at: float) -> None:
         image = photo.at_least(1)
         small = resized(image, self._zoom(photo, at) * photo.width / image.shape[1])
-        self._odometer.advance(small, photo.width, at - self._last)
-        self._last = at
+        self.keep_up(small, photo.width, at)
         if self._calm and 0 < at - self._searched < CALM:
             return
         seconds, self._searched = at - self._searched, at
@@ -160,7 +165,7 @@ class Follower:
         """Records what shows of other sheets, under these or at the picture's edge."""
         for track in self.tracks:
             peaks = peaks[~track.glance.fit.contains(peaks.points)] if track.visit else peaks
-        beside = {number for track in self.tracks if track.visit for number in track.visit.visits}
+        beside = {n: track.spot for track in self.tracks if track.visit for n in track.visit.visits}
         length = max(track.glance.length for track in read)
         for piece in find_pieces(photo, peaks, list(read.values()), []):
             spot = Spot(piece.corners.mean(axis=0) - self._odometer.origin, length)

@@ -1,7 +1,7 @@
 """Decides which of the things that were seen, and not read, are sheets that are still missing."""
 
-from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from scanner.geometry.arrays import Floats
 from scanner.read.vision.verify import Verdict
@@ -22,15 +22,28 @@ class Glimpse:
     spot: Spot
     worth: float = 0  # how well it was seen
     insistent: bool = False  # seen so well that a sheet which was read there is another
-    beside: Set[int] = frozenset()  # for a piece, the visits to the other sheets in its frame
+    # For a piece: where the other sheets in its frame lay, by the numbers of those visits.
+    beside: Mapping[int, Spot] = field(default_factory=dict)
 
     def is_at(self, spot: Spot) -> bool:
         return self.spot.apart(spot) < (PIECE_REACH if self.beside else NEAR)
 
     def may_be(self, sheet: FollowedSheet) -> bool:
-        if self.insistent or self.beside & sheet.visits:
+        if self.insistent or self.beside.keys() & sheet.visits:
             return False
         return any(self.is_at(spot) for spot in sheet.spots)
+
+    def places(self, sheets: Sequence[FollowedSheet]) -> Iterator["Glimpse"]:
+        """Yields it where it was seen, and beside each spot where its neighbours have been seen.
+
+        The odometer loses its way when the phone is lifted, and a neighbour shows by how much.
+        """
+        yield self
+        for sheet in sheets:
+            if visits := self.beside.keys() & sheet.visits:
+                offset = self.spot.centre - self.beside[min(visits)].centre
+                for spot in sheet.spots:
+                    yield replace(self, spot=replace(self.spot, centre=spot.centre + offset))
 
 
 def glimpse_of(lone: FollowedSheet) -> Glimpse:
@@ -55,7 +68,8 @@ def account(
         # In a video with no sheet, a blurred grid is a keyboard or a fence.
         credible = glimpse.verdict is not None or bool(sheets)
         listed = any(glimpse.is_at(each.spot) for each in unread)
-        if credible and not listed and not any(map(glimpse.may_be, sheets)):
+        explained = (each.may_be(sheet) for each in glimpse.places(sheets) for sheet in sheets)
+        if credible and not listed and not any(explained):
             unread.append(glimpse)
     sheets.sort(key=lambda sheet: (sheet.looks.first, sheet.spots[0].centre[0]))
     return sheets, sorted(unread, key=lambda each: each.at)

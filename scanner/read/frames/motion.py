@@ -27,8 +27,9 @@ class Odometer:
         """`image` is the next frame, `seconds` after the last. `width` is its full width."""
         thumbnail = resized(image, WIDTH / max(image.shape[:2]))
         before, self._before = self._before, thumbnail
-        if before is None or before.shape != thumbnail.shape or seconds <= 0:
-            return
+        if before is None or abs(len(before) - len(thumbnail)) > 1 or seconds <= 0:
+            return  # the first frame, or the first since the phone was turned
+        before = ops.resize(before, thumbnail.shape[1::-1])  # they may have been rounded apart
         expected, leeway = self.speed * seconds * WIDTH / 2, JERK * seconds**2 * WIDTH / 2
         rough = _rough_shift(ops.halve(before), ops.halve(thumbnail), expected, leeway)
         shift = _fine_shift(_grey(before), _grey(thumbnail), 2 * rough)
