@@ -6,7 +6,7 @@
 const WANTED = { facingMode: "environment", width: 1280, height: 720, resizeMode: "none" };
 /** @type {ImageBitmapOptions} */
 const THUMBNAIL = { resizeWidth: 160, resizeQuality: "medium" };
-const THUMBNAIL_MS = 150; // a hand takes three times as long to the next sheet
+const THUMBNAIL_MS = 200; // a hand takes twice as long to the next sheet
 const MOST_THUMBNAILS = 40;
 
 /** Returns what stops the camera for good. `failed` is called if it cannot be had.
