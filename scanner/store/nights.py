@@ -175,14 +175,15 @@ class Nights:
             journal = Journal(rows := Rows(db, head.id))
             if id and (made := journal.get(id)):
                 return made
-            night, change = make(self._view(db, head).night, journal, id or _secret())
+            before = self._view(db, head)
+            night, change = make(before.night, journal, id or _secret())
             if not change.edits:
                 return change
             night.check(record for _, *sides in change.edits for record in sides if record)
             rows.save(night, change.edits)
             night.new_pictures.clear()
             journal.add(change)
-            view = View(night)
+            view = View(night, before)
         # Only what is committed is kept: a version that was rolled back will be used again.
         with self._lock:
             self._views.pop(_cache_key(head), None)
