@@ -26,7 +26,7 @@ _UNUSED_NUMPY = re.compile(
     r"|.*(/tests/|_tests\.|lapack_lite|/_simd\.)"
 )
 _NUMPY_DOCSTRINGS = "numpy/_core/_add_newdocs"  # modules that are imported only to attach them
-_NATIVE_ONLY = re.compile(r"scanner/(batch/|read/pages/|read/seam/native)")
+_NATIVE_ONLY = re.compile(r"scanner/(api/\w+\.py|batch/|read/pages/|read/seam/native)")
 
 
 def standard_library(archive: bytes) -> Files:
