@@ -24,23 +24,28 @@ from models.generator.clips import Clip
 from models.generator.material import Material
 from models.generator.video_files import save_video
 from scanner.result import Result
+from scanner.rules.sheet import Sheet
 
 from .accuracy import outcomes
 
-COLUMNS = ("sheets", "exact", "silent", "accused", "asked", "lost", "extra", "alarms")
+COLUMNS = ("sheets", "exact", "silent", "accused", "asked", "unread", "lost", "extra", "alarms")
 
 
 def graded(clip: Clip, result: Result) -> Iterator[str]:
     """Yields a word of COLUMNS for each thing that came of a clip. Sheets pair up in order."""
-    truths, glimpsed = list(clip.sheets), clip.kind in clips.GLIMPSED
-    yield from ["sheets"] * len(truths)
-    if glimpsed and len(result.sheets) < len(truths):
-        del truths[1]
-        yield from [] if result.unread else ["lost"]
-    yield from ["alarms"] * (len(result.unread) - (len(truths) < len(clip.sheets)))
-    yield from ["lost"] * (len(truths) - len(result.sheets))
-    yield from ["extra"] * (len(result.sheets) - len(truths))
+
+    def unlikeness(truth: Sheet) -> int:
+        cells = (sheet.marks.cells().items() for sheet in result.sheets)
+        return min((len(truth.cells().items() ^ each) for each in cells), default=0)
+
     sheets = list(result.sheets)
+    read = sorted(clip.sheets, key=unlikeness)[: len(sheets)]
+    truths = [each for each in clip.sheets if each in read][: len(sheets)]
+    missing = len(clip.sheets) - len(truths)
+    yield from ["sheets"] * len(clip.sheets) + ["unread"] * min(missing, len(result.unread))
+    yield from ["lost"] * (missing - len(result.unread))
+    yield from ["alarms"] * (len(result.unread) - missing)
+    yield from ["extra"] * (len(sheets) - len(truths))
     if clip.kind == "whole-table":  # they appear together, so in any order
         truths.sort(key=lambda each: each.total)
         sheets.sort(key=lambda each: each.total)

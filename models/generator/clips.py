@@ -42,7 +42,6 @@ KINDS: dict[str, tuple[int, Sequence[float]]] = {
     "half-seen": (2, [0, 0.5]),
 }
 SLOWER = {"passed-over": 2, "hurried-back": 2, "stacked-slowly": 3}  # times MOVE
-GLIMPSED = ("passed-over", "half-seen")  # their second sheet is never seen well enough to read
 
 
 @dataclass
