@@ -17,13 +17,9 @@ from .standings import Standings
 class View:
     """The totals, places and open questions of one version of a night."""
 
-    def __init__(self, night: Night, earlier: "View | None" = None) -> None:
-        """An `earlier` view lends its unchanged outcomes, which have worked out their findings."""
+    def __init__(self, night: Night) -> None:
         self.night, self.games, self._repeats = night, progress_of(night), repeats_in(night)
         self.outcomes = {number: self._outcome(each) for number, each in self.games.items()}
-        for number, outcome in earlier.outcomes.items() if earlier else ():
-            if self.outcomes.get(number) == outcome:
-                self.outcomes[number] = outcome
         self.standings = Standings(self.outcomes.values(), sorted(night.players), night.rank_by)
         self._players = self._player_dicts()
         self._games = [

@@ -175,15 +175,14 @@ class Nights:
             journal = Journal(rows := Rows(db, head.id))
             if id and (made := journal.get(id)):
                 return made
-            before = self._view(db, head)
-            night, change = make(before.night, journal, id or _secret())
+            night, change = make(self._view(db, head).night, journal, id or _secret())
             if not change.edits:
                 return change
             night.check(record for _, *sides in change.edits for record in sides if record)
             rows.save(night, change.edits)
             night.new_pictures.clear()
             journal.add(change)
-            view = View(night, before)
+            view = View(night)
         # Only what is committed is kept: a version that was rolled back will be used again.
         with self._lock:
             self._views.pop(_cache_key(head), None)
