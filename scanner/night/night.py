@@ -11,7 +11,7 @@ from scanner.words import Phrase
 from .journal import STOOD_ON
 from .names import name_key
 from .pictures import StoredPicture
-from .records import KINDS, Entry, Game, Gap, Key, Player, Ranking, Record, Seat
+from .records import Entry, Game, Gap, Key, Player, Ranking, Record, Seat, key_of
 from .standings import RankBy
 
 MOST_PLAYERS = 64
@@ -49,11 +49,7 @@ class Night:
         return draft
 
     def records(self) -> dict[Key, Record]:
-        return {
-            (name, id): record
-            for name, kind in KINDS.items()
-            for id, record in self._by_kind[kind].items()
-        }
+        return {key_of(each): each for kind in self._by_kind.values() for each in kind.values()}
 
     def put(self, *records: Record) -> None:
         for record in records:
